@@ -1,0 +1,137 @@
+//! Arena methods that add or remove many values.
+
+use core::{iter, mem};
+
+use crate::iter::{Drain, Removing};
+use crate::store::ArenaStore;
+use crate::{Arena, CapacityError, Handle};
+
+impl<T, Tag> Arena<T, Tag> {
+    /// Adds `count` values from `make`, 64 at a time where it can. O(count), amortised when the
+    /// arena grows.
+    ///
+    /// ```
+    /// let mut sparks = spawnpool::Arena::new();
+    /// sparks.insert_many(100, |handle| handle.index());
+    /// assert_eq!(sparks.values().sum::<usize>(), 4950);
+    /// ```
+    ///
+    /// # Panics
+    /// Where [`try_reserve(count)`](Self::try_reserve) fails.
+    #[inline]
+    #[track_caller]
+    pub fn insert_many(&mut self, count: usize, mut make: impl FnMut(Handle<Tag>) -> T) {
+        let mut left = count;
+        while left > 0 {
+            self.reserve(left);
+            left -= self.store.insert_many(left, |key| make(key.tagged()));
+        }
+    }
+
+    /// Drops the value of each live handle, and returns how many there were. O(1) each.
+    #[inline]
+    pub fn remove_many(&mut self, handles: impl IntoIterator<Item = Handle<Tag>>) -> usize {
+        handles.into_iter().filter_map(|handle| self.remove(handle)).count()
+    }
+
+    /// Drops the values that `keep` rejects. A sweep, without a branch per value when `T` needs
+    /// no drop.
+    ///
+    /// ```
+    /// let mut fuses: spawnpool::Arena<u32> = [1, 3].into_iter().collect();
+    /// fuses.retain(|_, ticks| { *ticks -= 1; *ticks > 0 });
+    /// assert!(fuses.values().eq([&2]));
+    /// ```
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(Handle<Tag>, &mut T) -> bool) {
+        if mem::needs_drop::<T>() {
+            self.extract_if(|handle, value| !keep(handle, value)).for_each(drop);
+        } else {
+            self.store.retain_without_drop(|key, value| keep(key.tagged(), value));
+        }
+    }
+
+    /// Takes out the values that `extract` accepts, in slot order. A sweep. Whatever the iterator
+    /// has not reached when it is dropped stays in the arena.
+    #[inline]
+    pub fn extract_if(
+        &mut self,
+        mut extract: impl FnMut(Handle<Tag>, &mut T) -> bool,
+    ) -> impl iter::FusedIterator<Item = (Handle<Tag>, T)> {
+        let mut next = 0;
+        iter::from_fn(move || {
+            let key = self.store.find(next, |key, value| extract(key.tagged(), value))?;
+            next = key.slot() + 1;
+            Some((key.tagged(), self.store.remove(key)?))
+        })
+        .fuse()
+    }
+
+    /// Takes out every value, in slot order. A sweep. Dropping the iterator drops the rest;
+    /// forgetting it leaves them in the arena.
+    pub fn drain(&mut self) -> Drain<'_, T, Tag> {
+        Drain::new(Removing::new(&mut self.store))
+    }
+
+    /// Drops every value and keeps the capacity. O(1) if `T` needs no drop, else a sweep.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.store.clear();
+    }
+
+    /// Converts every value. Live handles stay live and stale ones stale. O(capacity).
+    ///
+    /// ```
+    /// let mut words = spawnpool::Arena::new();
+    /// let ogre = words.insert("ogre");
+    /// assert_eq!(words.map(|_, word| word.len())[ogre], 4);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no memory for the new values, as `clone` does.
+    pub fn map<U>(self, mut convert: impl FnMut(Handle<Tag>, T) -> U) -> Arena<U, Tag> {
+        let mapped = self.try_map::<_, CapacityError>(|handle, value| Ok(convert(handle, value)));
+        mapped.unwrap_or_else(|error| error.panic())
+    }
+
+    /// Like [`map`](Self::map), where a conversion can fail. O(capacity).
+    ///
+    /// # Errors
+    /// Passes on the first error from `convert`, or a lack of memory. All values are dropped.
+    pub fn try_map<U, E: From<CapacityError>>(
+        self,
+        mut convert: impl FnMut(Handle<Tag>, T) -> Result<U, E>,
+    ) -> Result<Arena<U, Tag>, E> {
+        let (slots, extent) = (self.store.slots().clone(), self.store.extent());
+        let mut entries = self.into_iter();
+        let store = ArenaStore::try_from_slots(slots, extent, |_| {
+            let (handle, value) = entries.next().expect("one value for each live slot");
+            convert(handle, value)
+        });
+        store.map(Arena::from_store)
+    }
+}
+
+/// # Panics
+/// As [`Arena::insert`].
+impl<T, Tag> Extend<T> for Arena<T, Tag> {
+    #[track_caller]
+    fn extend<I: IntoIterator<Item = T>>(&mut self, values: I) {
+        let values = values.into_iter();
+        self.reserve(values.size_hint().0);
+        for value in values {
+            self.insert(value);
+        }
+    }
+}
+
+/// # Panics
+/// As [`Arena::insert`].
+impl<T, Tag> FromIterator<T> for Arena<T, Tag> {
+    #[track_caller]
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
+        let mut arena = Self::with_key();
+        arena.extend(values);
+        arena
+    }
+}

@@ -1,0 +1,226 @@
+mod bulk;
+
+use core::convert::Infallible;
+use core::marker::PhantomData;
+
+use crate::handle::WORN_OUT;
+use crate::shared_api::{shared_api, shared_impls};
+use crate::store::ArenaStore;
+use crate::{CapacityError, Handle};
+
+/// Values that move in and out, found by [`Handle`]. The methods carry slotmap's names.
+///
+/// ```
+/// use spawnpool::Arena;
+///
+/// let mut names = Arena::new();
+/// let bat = names.insert("bat");
+/// names[bat] = "giant bat";
+/// assert_eq!(names.remove(bat), Some("giant bat"));
+///
+/// let imp = names.insert("imp");
+/// assert_eq!(imp.index(), bat.index()); // the slot is reused,
+/// assert_eq!(names.get(bat), None);     // but the old handle stays stale
+/// ```
+///
+/// A slot costs `size_of::<T>()` plus 4.26 bytes. After 2^30 lives it retires, and leaves the
+/// capacity when an insert next reaches it.
+pub struct Arena<T, Tag = T> {
+    pub(crate) store: ArenaStore<T>,
+    tag: PhantomData<fn() -> Tag>,
+}
+
+impl<T> Arena<T> {
+    /// An empty arena. O(1), and does not allocate.
+    pub const fn new() -> Self {
+        Self::with_key()
+    }
+
+    /// An empty arena with room for `capacity` values. O(capacity).
+    ///
+    /// # Panics
+    /// Where [`try_reserve`](Self::try_reserve) fails.
+    #[track_caller]
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self::with_capacity_and_key(capacity)
+    }
+}
+
+impl<T, Tag> Arena<T, Tag> {
+    /// Like [`new`](Arena::new), for any tag type. O(1).
+    pub const fn with_key() -> Self {
+        Self::from_store(ArenaStore::new())
+    }
+
+    /// Like [`with_capacity`](Arena::with_capacity), for any tag type. O(capacity).
+    ///
+    /// # Panics
+    /// Where [`try_reserve`](Self::try_reserve) fails.
+    #[track_caller]
+    pub fn with_capacity_and_key(capacity: usize) -> Self {
+        let mut arena = Self::with_key();
+        arena.reserve(capacity);
+        arena
+    }
+
+    pub(crate) const fn from_store(store: ArenaStore<T>) -> Self {
+        Self { store, tag: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn store(&self) -> &ArenaStore<T> {
+        &self.store
+    }
+
+    #[inline]
+    pub(crate) fn store_mut(&mut self) -> &mut ArenaStore<T> {
+        &mut self.store
+    }
+
+    /// Adds a value. O(1), amortised when the arena grows.
+    ///
+    /// # Panics
+    /// If the arena is full and cannot grow. The checked twin is
+    /// [`try_reserve(1)`](Self::try_reserve), after which this cannot fail.
+    #[inline]
+    #[track_caller]
+    pub fn insert(&mut self, value: T) -> Handle<Tag> {
+        match self.store.insert(value) {
+            Ok(key) => key.tagged(),
+            Err(value) => self.grow_and_insert(value),
+        }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn grow_and_insert(&mut self, value: T) -> Handle<Tag> {
+        self.reserve(1);
+        self.insert(value)
+    }
+
+    /// Adds a value without growing. O(1).
+    ///
+    /// # Errors
+    /// Hands the value back if the arena is full.
+    #[inline]
+    pub fn try_insert(&mut self, value: T) -> Result<Handle<Tag>, T> {
+        self.store.has_room();
+        self.store.insert(value).map(|key| key.tagged())
+    }
+
+    /// Adds a value that needs to know its own handle. O(1), amortised when the arena grows.
+    ///
+    /// # Panics
+    /// As [`insert`](Self::insert).
+    #[inline]
+    #[track_caller]
+    pub fn insert_with_key(&mut self, make: impl FnOnce(Handle<Tag>) -> T) -> Handle<Tag> {
+        let Ok(handle) = self.try_insert_with_key::<_, Infallible>(|handle| Ok(make(handle)));
+        handle
+    }
+
+    /// Like [`insert_with_key`](Self::insert_with_key), where making the value can fail.
+    ///
+    /// # Errors
+    /// Passes on the error from `make`. The handle that it saw never becomes live.
+    ///
+    /// # Panics
+    /// As [`insert`](Self::insert).
+    #[inline]
+    #[track_caller]
+    pub fn try_insert_with_key<F, E>(&mut self, make: F) -> Result<Handle<Tag>, E>
+    where
+        F: FnOnce(Handle<Tag>) -> Result<T, E>,
+    {
+        if !self.store.has_room() {
+            self.reserve(1);
+        }
+        self.store.insert_with(|key| make(key.tagged())).map(|key| key.tagged())
+    }
+
+    /// Takes out the value that `handle` names, if it is live. O(1).
+    #[inline]
+    pub fn remove(&mut self, handle: Handle<Tag>) -> Option<T> {
+        self.store.remove(handle.key)
+    }
+
+    /// Makes `handle` stale and gives its value a new one, in the same slot unless that slot
+    /// retires. O(1).
+    ///
+    /// Gives `None` and changes nothing if `handle` is not live, or if the slot retires and the
+    /// arena cannot grow.
+    pub fn invalidate(&mut self, handle: Handle<Tag>) -> Option<Handle<Tag>> {
+        let retires = self.contains_key(handle) && handle.generation() + 1 == WORN_OUT;
+        if retires {
+            self.try_reserve(1).ok()?;
+        }
+        let value = self.remove(handle)?;
+        if !retires {
+            self.store.offer(handle.index());
+        }
+        Some(self.insert(value))
+    }
+
+    /// How many values fit without growing. O(1).
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.store.slots().open_len()
+    }
+
+    /// Makes room for `additional` more values. O(capacity) if it grows, else O(1).
+    ///
+    /// # Panics
+    /// Where [`try_reserve`](Self::try_reserve) fails.
+    #[track_caller]
+    pub fn reserve(&mut self, additional: usize) {
+        if let Err(error) = self.try_reserve(additional) {
+            error.panic();
+        }
+    }
+
+    /// Makes room for `additional` more values. O(capacity) if it grows, else O(1).
+    ///
+    /// # Errors
+    /// If that takes more than [`MAX_SLOTS`](crate::MAX_SLOTS) slots, or memory that is not there.
+    pub fn try_reserve(&mut self, additional: usize) -> Result<(), CapacityError> {
+        self.store.try_reserve(additional)
+    }
+
+    /// Frees the value storage past the last live value. O(capacity).
+    ///
+    /// Slots that were ever used keep their generation, so that old handles stay stale.
+    pub fn shrink_to_fit(&mut self) {
+        self.store.shrink_to_fit();
+    }
+
+    shared_api!();
+
+    /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
+    #[doc(hidden)]
+    pub fn check_invariants(&self) {
+        self.store.check_invariants();
+    }
+}
+
+shared_impls!([T, Tag] Arena<T, Tag>);
+
+impl<T, Tag> Default for Arena<T, Tag> {
+    fn default() -> Self {
+        Self::with_key()
+    }
+}
+
+/// A clone has the same capacity and issues the same handles. O(capacity).
+///
+/// `clone_from` allocates nothing once the target has the source's capacity, so it suits rollback
+/// snapshots. If `T`'s `Clone` or `Drop` panics, the target keeps some of its handles, each with
+/// its own value or the source's.
+impl<T: Clone, Tag> Clone for Arena<T, Tag> {
+    fn clone(&self) -> Self {
+        Self::from_store(self.store.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.store.clone_from(&source.store);
+    }
+}

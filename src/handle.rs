@@ -1,0 +1,169 @@
+use core::cmp::Ordering;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+use core::num::NonZeroU32;
+
+/// The generation of a slot that has had its last life. It stays at 2^31 because slotmap's side
+/// tables misorder versions from there on.
+pub(crate) const WORN_OUT: u32 = 1 << 31;
+
+/// A handle without its tag. The generation is odd and below [`WORN_OUT`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key {
+    index: u32,
+    generation: NonZeroU32,
+}
+
+impl Key {
+    pub(crate) const NULL: Self = Self { index: u32::MAX, generation: NonZeroU32::MIN };
+
+    /// Names the current life of a live slot, or the next life of a free one.
+    #[inline]
+    pub(crate) fn new(slot: usize, generation: u32) -> Self {
+        Self { index: slot as u32, generation: NonZeroU32::MIN | generation }
+    }
+
+    #[inline]
+    pub(crate) const fn slot(self) -> usize {
+        self.index as usize
+    }
+
+    #[inline]
+    pub(crate) const fn generation(self) -> u32 {
+        self.generation.get()
+    }
+
+    #[inline]
+    pub(crate) const fn tagged<Tag>(self) -> Handle<Tag> {
+        Handle { key: self, tag: PhantomData }
+    }
+}
+
+/// Names one life of one slot. Once that life ends, the handle never works again.
+///
+/// A handle is 8 bytes, also inside an `Option`, and is `Copy`, `Eq`, `Ord`, `Hash`, `Send` and
+/// `Sync` whatever `Tag` is. Handles order by index, then by generation. Every method is O(1).
+///
+/// `Tag` is the container's value type unless you choose another. A handle from a different
+/// container is memory-safe but may name an unrelated object; a tag makes that a compile error:
+///
+/// ```compile_fail,E0308
+/// # use spawnpool::Arena;
+/// struct Friend;
+/// struct Foe;
+/// let mut friends: Arena<u32, Friend> = Arena::with_key();
+/// let foes: Arena<u32, Foe> = Arena::with_key();
+/// foes.get(friends.insert(1));
+/// ```
+pub struct Handle<Tag> {
+    pub(crate) key: Key,
+    tag: PhantomData<fn() -> Tag>,
+}
+
+impl<Tag> Handle<Tag> {
+    /// The handle that names nothing in any container. It is also the `Default`.
+    #[inline]
+    pub const fn null() -> Self {
+        Key::NULL.tagged()
+    }
+
+    /// Whether this is the [`null`](Self::null) handle.
+    #[inline]
+    pub const fn is_null(self) -> bool {
+        self.key.index == Key::NULL.index
+    }
+
+    /// The slot's index, for use in a side array. Later objects reuse it.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.key.slot()
+    }
+
+    /// Which life of the slot this is: 1, 3, 5 and so on, below 2^31.
+    #[inline]
+    pub const fn generation(self) -> u32 {
+        self.key.generation()
+    }
+
+    /// The generation in the high 32 bits and the index in the low 32. Never zero.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        (self.generation() as u64) << 32 | self.key.index as u64
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). Gives `None` for a generation that no handle has: an
+    /// even one, one from 2^31 up, or any but 1 beside the null index.
+    ///
+    /// ```
+    /// # use spawnpool::{Arena, Handle};
+    /// let handle = Arena::new().insert('a');
+    /// assert_eq!(Handle::from_bits(handle.to_bits()), Some(handle));
+    /// assert_eq!(Handle::<char>::from_bits(0), None);
+    /// ```
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        let (index, generation) = (bits as u32, (bits >> 32) as u32);
+        let key = Key::new(index as usize, generation);
+        let possible = generation % 2 == 1 && generation < WORN_OUT;
+        (possible && (index != Key::NULL.index || key == Key::NULL)).then_some(key.tagged())
+    }
+}
+
+// Written out because the derives would put bounds on `Tag`.
+
+impl<Tag> Clone for Handle<Tag> {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Tag> Copy for Handle<Tag> {}
+
+impl<Tag> Default for Handle<Tag> {
+    fn default() -> Self {
+        Self::null()
+    }
+}
+
+impl<Tag> PartialEq for Handle<Tag> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl<Tag> Eq for Handle<Tag> {}
+
+impl<Tag> PartialOrd for Handle<Tag> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<Tag> Ord for Handle<Tag> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key.cmp(&other.key)
+    }
+}
+
+impl<Tag> Hash for Handle<Tag> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.to_bits());
+    }
+}
+
+/// Prints as `3v1`: index, then generation.
+impl<Tag> fmt::Debug for Handle<Tag> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_null() {
+            f.write_str("null")
+        } else {
+            write!(f, "{}v{}", self.index(), self.generation())
+        }
+    }
+}

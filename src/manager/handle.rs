@@ -1,0 +1,146 @@
+use alloc::string::String;
+use core::cmp::Ordering;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use crate::Handle;
+
+/// Names a pool in its [`PoolManager`](crate::PoolManager), without the cost of hashing a name.
+///
+/// It goes stale when the pool is removed, even if the name is registered again. The `Default`
+/// names no pool.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct PoolId(pub(crate) Handle<PoolId>);
+
+impl PoolId {
+    /// Turns a handle from this pool into one that the manager takes. O(1).
+    #[inline]
+    pub const fn handle<T>(self, handle: Handle<T>) -> PoolHandle<T> {
+        PoolHandle { pool: self, handle }
+    }
+}
+
+impl fmt::Debug for PoolId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A [`Handle`] that knows its pool. It is 16 bytes, also inside an `Option`, and is `Copy`, `Eq`,
+/// `Ord`, `Hash`, `Send` and `Sync` whatever `T` is. Every method is O(1).
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+pub struct PoolHandle<T> {
+    pool: PoolId,
+    handle: Handle<T>,
+}
+
+impl<T> PoolHandle<T> {
+    /// The handle that names nothing in any manager. It is also the `Default`.
+    pub const fn null() -> Self {
+        PoolId(Handle::null()).handle(Handle::null())
+    }
+
+    /// Whether this is the [`null`](Self::null) handle.
+    pub const fn is_null(self) -> bool {
+        self.handle.is_null()
+    }
+
+    /// The pool that the object belongs to.
+    #[inline]
+    pub const fn pool(self) -> PoolId {
+        self.pool
+    }
+
+    /// The object's handle within that pool.
+    #[inline]
+    pub const fn handle(self) -> Handle<T> {
+        self.handle
+    }
+
+    #[inline]
+    fn parts(self) -> (PoolId, Handle<T>) {
+        (self.pool, self.handle)
+    }
+}
+
+// Written out because the derives would put bounds on `T`.
+
+impl<T> Clone for PoolHandle<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PoolHandle<T> {}
+
+impl<T> Default for PoolHandle<T> {
+    fn default() -> Self {
+        Self::null()
+    }
+}
+
+impl<T> PartialEq for PoolHandle<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl<T> Eq for PoolHandle<T> {}
+
+impl<T> PartialOrd for PoolHandle<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for PoolHandle<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.parts().cmp(&other.parts())
+    }
+}
+
+impl<T> Hash for PoolHandle<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
+}
+
+/// Prints as `0v1/3v1`: the pool, then the object.
+impl<T> fmt::Debug for PoolHandle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}/{:?}", self.pool, self.handle)
+    }
+}
+
+/// A pool's name or its [`PoolId`]. Manager methods take `impl Into<PoolKey>`, so pass either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PoolKey<'a> {
+    /// Costs one hash lookup.
+    Name(&'a str),
+    /// Costs one generation check.
+    Id(PoolId),
+}
+
+impl<'a> From<&'a str> for PoolKey<'a> {
+    #[inline]
+    fn from(name: &'a str) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a> From<&'a String> for PoolKey<'a> {
+    #[inline]
+    fn from(name: &'a String) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl From<PoolId> for PoolKey<'_> {
+    #[inline]
+    fn from(id: PoolId) -> Self {
+        Self::Id(id)
+    }
+}

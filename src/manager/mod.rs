@@ -1,0 +1,263 @@
+mod handle;
+mod objects;
+mod table;
+
+use alloc::string::String;
+use core::fmt;
+
+pub use handle::{PoolHandle, PoolId, PoolKey};
+use hashbrown::HashTable;
+use scopeguard::guard;
+pub use table::StatsTable;
+
+use crate::names::hash_name;
+use crate::{Arena, CapacityError, ManagerError, Pool, Prefab, Recipe};
+
+/// How many objects `register` and `instantiate` build for a new pool.
+const DEFAULT_PREWARM: usize = 5;
+
+/// Pools found by name or [`PoolId`], behind one handle type that knows its pool.
+///
+/// ```
+/// use spawnpool::PoolManager;
+///
+/// let mut pools = PoolManager::new();
+/// let bats = pools.register("cave/bat", 10)?;
+/// pools.register("crypt/bat", 25)?;
+///
+/// let (weak, _) = pools.acquire(bats)?;
+/// let (_, health) = pools.acquire("crypt/bat")?;
+/// assert_eq!(*health, 25);
+/// assert!(pools.release(weak));
+/// assert_eq!(pools.recall_all(), 1);
+/// # Ok::<(), spawnpool::ManagerError>(())
+/// ```
+///
+/// Names are compared whole, byte for byte. Pools are visited in the order of their ids: the order
+/// of registration, except that a new pool may take a removed one's place. In costs, finding a
+/// pool is O(1), plus hashing the name if you pass one.
+pub struct PoolManager<T, R: Recipe<T> = Prefab<T>> {
+    pub(crate) entries: Arena<Entry<T, R>, PoolId>,
+    ids: HashTable<PoolId>,
+}
+
+pub(crate) struct Entry<T, R: Recipe<T>> {
+    pub(crate) name: String,
+    pub(crate) pool: Pool<T, R>,
+}
+
+impl<T: Clone> PoolManager<T> {
+    /// A manager for pools of prefabs; for another recipe, use `default`. O(1).
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a pool of clones of `prefab`, with 5 built now. O(1), amortised.
+    ///
+    /// # Errors
+    /// If the name is taken, or there is no memory.
+    pub fn register(&mut self, name: impl Into<String>, prefab: T) -> Result<PoolId, ManagerError> {
+        self.register_recipe(name.into(), Prefab::new(prefab))
+    }
+}
+
+impl<T, R: Recipe<T>> PoolManager<T, R> {
+    fn register_recipe(&mut self, name: String, recipe: R) -> Result<PoolId, ManagerError> {
+        let pool =
+            Pool::try_from_recipe(recipe, DEFAULT_PREWARM).map_err(ManagerError::Capacity)?;
+        self.register_pool(name, pool)
+    }
+
+    /// Adds a ready-made pool, with its own size, limit and recipe. O(1), amortised.
+    ///
+    /// # Errors
+    /// If the name is taken, or there is no memory. The pool is then dropped.
+    pub fn register_pool(
+        &mut self,
+        name: impl Into<String>,
+        pool: Pool<T, R>,
+    ) -> Result<PoolId, ManagerError> {
+        let name = name.into();
+        if self.id(&name).is_some() {
+            return Err(ManagerError::DuplicateName(name));
+        }
+        self.reserve_one().map_err(ManagerError::Capacity)?;
+        let id = PoolId(self.entries.insert(Entry { name, pool }));
+        index_name(&mut self.ids, &self.entries, id);
+        Ok(id)
+    }
+
+    fn reserve_one(&mut self) -> Result<(), CapacityError> {
+        let Self { entries, ids } = self;
+        ids.try_reserve(1, |id| hash_name(&entries[id.0].name))
+            .or(Err(CapacityError::OutOfMemory))?;
+        entries.try_reserve(1)
+    }
+
+    /// The id of the pool with this name. O(1).
+    #[inline]
+    pub fn id(&self, name: &str) -> Option<PoolId> {
+        self.ids.find(hash_name(name), |&id| self.name(id) == Some(name)).copied()
+    }
+
+    /// The name of the pool with this id. O(1).
+    #[inline]
+    pub fn name(&self, id: PoolId) -> Option<&str> {
+        self.entries.get(id.0).map(|entry| entry.name.as_str())
+    }
+
+    /// The original that a pool clones; the first, if it has a mix. O(1).
+    pub fn prefab<'k>(&self, pool: impl Into<PoolKey<'k>>) -> Option<&T>
+    where
+        R: AsRef<[T]>,
+    {
+        self.pool(pool).ok()?.recipe().as_ref().first()
+    }
+
+    /// One pool, for everything that [`Pool`] can do. O(1).
+    ///
+    /// # Errors
+    /// If there is no such pool.
+    #[inline]
+    pub fn pool<'k>(&self, pool: impl Into<PoolKey<'k>>) -> Result<&Pool<T, R>, ManagerError> {
+        self.entry(pool.into()).map(|(_, entry)| &entry.pool)
+    }
+
+    /// One pool, for everything that [`Pool`] can do. O(1). [`PoolId::handle`] converts its
+    /// handles. To replace it, call `rebuild`: assigning another pool forgets which are stale.
+    ///
+    /// # Errors
+    /// If there is no such pool.
+    #[inline]
+    pub fn pool_mut<'k>(
+        &mut self,
+        pool: impl Into<PoolKey<'k>>,
+    ) -> Result<&mut Pool<T, R>, ManagerError> {
+        self.entry_mut(pool.into()).map(|(_, entry)| &mut entry.pool)
+    }
+
+    /// Every pool, with its id and name. O(pools).
+    pub fn pools(&self) -> impl ExactSizeIterator<Item = (PoolId, &str, &Pool<T, R>)> + Clone {
+        self.entries.iter().map(|(id, entry)| (PoolId(id), entry.name.as_str(), &entry.pool))
+    }
+
+    /// Takes a pool out. Its id and every manager handle into it go stale for good. O(1).
+    ///
+    /// # Errors
+    /// If there is no such pool.
+    pub fn remove<'k>(&mut self, pool: impl Into<PoolKey<'k>>) -> Result<Pool<T, R>, ManagerError> {
+        let key = pool.into();
+        let id = self.resolve(key);
+        let entry = self.entries.remove(id.0).ok_or_else(|| unknown(key))?;
+        if let Ok(listed) = self.ids.find_entry(hash_name(&entry.name), |&other| other == id) {
+            listed.remove();
+        }
+        Ok(entry.pool)
+    }
+
+    /// Drops every pool. All ids and handles go stale for good. O(objects).
+    pub fn clear(&mut self) {
+        self.ids.clear();
+        self.entries.clear();
+    }
+
+    /// An unknown name gives the id of no pool.
+    #[inline]
+    fn resolve(&self, key: PoolKey<'_>) -> PoolId {
+        match key {
+            PoolKey::Name(name) => self.id(name).unwrap_or_default(),
+            PoolKey::Id(id) => id,
+        }
+    }
+
+    #[inline]
+    fn entry(&self, key: PoolKey<'_>) -> Result<(PoolId, &Entry<T, R>), ManagerError> {
+        let id = self.resolve(key);
+        Ok((id, self.entries.get(id.0).ok_or_else(|| unknown(key))?))
+    }
+
+    #[inline]
+    fn entry_mut(&mut self, key: PoolKey<'_>) -> Result<(PoolId, &mut Entry<T, R>), ManagerError> {
+        let id = self.resolve(key);
+        Ok((id, self.entries.get_mut(id.0).ok_or_else(|| unknown(key))?))
+    }
+
+    /// The names must differ.
+    pub(crate) fn from_entries(entries: Arena<Entry<T, R>, PoolId>) -> Self {
+        let mut manager = Self { entries, ids: HashTable::new() };
+        manager.index_names();
+        manager
+    }
+
+    fn index_names(&mut self) {
+        self.ids.clear();
+        self.entries.keys().for_each(|id| index_name(&mut self.ids, &self.entries, PoolId(id)));
+    }
+
+    /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
+    #[doc(hidden)]
+    pub fn check_invariants(&self) {
+        self.entries.check_invariants();
+        assert_eq!(self.ids.len(), self.entries.len());
+        for (id, name, pool) in self.pools() {
+            assert_eq!(self.id(name), Some(id));
+            pool.check_invariants();
+        }
+    }
+}
+
+fn index_name<T, R: Recipe<T>>(
+    ids: &mut HashTable<PoolId>,
+    entries: &Arena<Entry<T, R>, PoolId>,
+    id: PoolId,
+) {
+    let hash = |id: &PoolId| hash_name(&entries[id.0].name);
+    ids.insert_unique(hash(&id), id, hash);
+}
+
+#[cold]
+fn unknown(key: PoolKey<'_>) -> ManagerError {
+    match key {
+        PoolKey::Name(name) => ManagerError::UnknownName(name.into()),
+        PoolKey::Id(id) => ManagerError::UnknownId(id),
+    }
+}
+
+impl<T, R: Recipe<T>> Default for PoolManager<T, R> {
+    fn default() -> Self {
+        Self::from_entries(Arena::with_key())
+    }
+}
+
+/// Clones every pool as [`Pool`] does; ids and handles carry over. If a `Clone` or `Drop` panics in
+/// `clone_from`, the target is left with no pools.
+impl<T: Clone, R: Recipe<T> + Clone> Clone for PoolManager<T, R> {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), ids: self.ids.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        // Half-copied entries could share a name.
+        let mut this = guard(self, |this| this.clear());
+        this.entries.clone_from(&source.entries);
+        scopeguard::ScopeGuard::into_inner(this).index_names();
+    }
+}
+
+impl<T: Clone, R: Recipe<T> + Clone> Clone for Entry<T, R> {
+    fn clone(&self) -> Self {
+        Self { name: self.name.clone(), pool: self.pool.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.name.clone_from(&source.name);
+        self.pool.clone_from(&source.pool);
+    }
+}
+
+/// Prints each pool's live objects under its name.
+impl<T: fmt::Debug, R: Recipe<T>> fmt::Debug for PoolManager<T, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.pools().map(|(_, name, pool)| (name, pool))).finish()
+    }
+}

@@ -1,0 +1,132 @@
+//! How a [`Pool`](crate::Pool) builds, resets and tidies its objects.
+
+mod hooks;
+mod prefab;
+
+use core::fmt;
+
+pub use hooks::{AcquireHook, ReleaseHook};
+pub use prefab::Prefab;
+
+/// How a [`Pool`](crate::Pool) builds, resets and tidies its objects.
+///
+/// A recipe may make several *kinds* of object, numbered from 0; most make one and ignore `kind`.
+///
+/// ```
+/// use spawnpool::{Pool, Recipe};
+///
+/// struct Voices { playing: u32 }
+///
+/// impl Recipe<Vec<f32>> for Voices {
+///     fn build(&mut self, _kind: usize) -> Vec<f32> { Vec::with_capacity(512) }
+///     fn reset(&mut self, samples: &mut Vec<f32>, _kind: usize) { samples.clear() }
+///     fn on_acquire(&mut self, _: &mut Vec<f32>) { self.playing += 1 }
+///     fn on_release(&mut self, _: &mut Vec<f32>) { self.playing -= 1 }
+/// }
+///
+/// let mut voices = Pool::from_recipe(Voices { playing: 0 }, 8);
+/// voices.acquire()?;
+/// assert_eq!(voices.recipe().playing, 1);
+/// voices.recall_all();
+/// assert_eq!(voices.recipe().playing, 0);
+/// # Ok::<(), spawnpool::AcquireError>(())
+/// ```
+pub trait Recipe<T> {
+    /// Set this to `false` if you leave [`on_release`](Self::on_release) empty. Recall is then
+    /// O(1), and `retain` works 64 slots at a time.
+    const HAS_RELEASE_HOOK: bool = true;
+
+    /// Makes a new object.
+    fn build(&mut self, kind: usize) -> T;
+
+    /// Wipes an object's last life. Runs at every acquire, the first included.
+    fn reset(&mut self, object: &mut T, kind: usize);
+
+    /// Runs once at the start of each life, after the reset.
+    #[inline]
+    fn on_acquire(&mut self, _object: &mut T) {}
+
+    /// Runs once at the end of each life, however it ends: release, retain, recall, timer,
+    /// recycling, rebuild or the pool's drop. The handle is already stale.
+    #[inline]
+    fn on_release(&mut self, _object: &mut T) {}
+
+    /// Each kind's share of the objects, read when the pool is made. A kind of weight 0 is never
+    /// built; if no kind has weight, kind 0 is.
+    fn weights(&self) -> &[u32] {
+        &[1]
+    }
+
+    /// Whether released objects are kept for reuse, read when the pool is made. If not, release
+    /// destroys the object and nothing is prewarmed.
+    fn is_pooled(&self) -> bool {
+        true
+    }
+
+    /// Adds a closure to [`on_acquire`](Self::on_acquire). O(1).
+    fn with_acquire_hook<F: FnMut(&mut T)>(self, hook: F) -> AcquireHook<Self, F>
+    where
+        Self: Sized,
+    {
+        AcquireHook { recipe: self, hook }
+    }
+
+    /// Adds a closure to [`on_release`](Self::on_release). O(1).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab, Recipe};
+    /// use std::rc::Rc;
+    ///
+    /// // Without the hook, an idle object would hold its texture until it is next acquired.
+    /// let recipe = Prefab::new(None).with_release_hook(|held: &mut Option<Rc<u8>>| *held = None);
+    /// let mut sprites = Pool::from_recipe(recipe, 4);
+    /// let texture = Rc::new(7);
+    /// *sprites.acquire()?.1 = Some(texture.clone());
+    /// sprites.recall_all();
+    /// assert_eq!(Rc::strong_count(&texture), 1);
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
+    fn with_release_hook<F: FnMut(&mut T)>(self, hook: F) -> ReleaseHook<Self, F>
+    where
+        Self: Sized,
+    {
+        ReleaseHook { recipe: self, hook }
+    }
+}
+
+/// A recipe made of two closures: see [`Pool::from_fn`](crate::Pool::from_fn).
+#[derive(Clone, Copy)]
+pub struct FromFn<Build, Reset> {
+    build: Build,
+    reset: Reset,
+}
+
+impl<Build, Reset> FromFn<Build, Reset> {
+    /// `build` makes an object, and `reset` wipes its last life. O(1).
+    pub const fn new<T>(build: Build, reset: Reset) -> Self
+    where
+        Build: FnMut() -> T,
+        Reset: FnMut(&mut T),
+    {
+        Self { build, reset }
+    }
+}
+
+impl<T, Build: FnMut() -> T, Reset: FnMut(&mut T)> Recipe<T> for FromFn<Build, Reset> {
+    const HAS_RELEASE_HOOK: bool = false;
+
+    fn build(&mut self, _kind: usize) -> T {
+        (self.build)()
+    }
+
+    #[inline]
+    fn reset(&mut self, object: &mut T, _kind: usize) {
+        (self.reset)(object);
+    }
+}
+
+impl<Build, Reset> fmt::Debug for FromFn<Build, Reset> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FromFn").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,68 @@
+//! Serde for handles and recipes.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::List;
+use crate::recipe::{AcquireHook, FromFn, ReleaseHook};
+use crate::{Handle, Prefab};
+
+/// As the `u64` from [`Handle::to_bits`].
+impl<Tag> Serialize for Handle<Tag> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.to_bits())
+    }
+}
+
+/// Rejects what [`Handle::from_bits`] rejects.
+impl<'de, Tag> Deserialize<'de> for Handle<Tag> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bits = u64::deserialize(deserializer)?;
+        let (index, generation) = (bits as u32, bits >> 32);
+        Self::from_bits(bits).ok_or_else(|| {
+            Error::custom(format_args!("no handle has generation {generation} at index {index}"))
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Prefab")]
+struct PrefabRecord<O> {
+    originals: List<(O, u32)>,
+    pooled: bool,
+}
+
+impl<T: Serialize> Serialize for Prefab<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let originals = self.originals.iter().zip(self.weights.iter().copied()).collect();
+        PrefabRecord { originals, pooled: self.pooled }.serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Prefab<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let PrefabRecord { originals, pooled } = PrefabRecord::deserialize(deserializer)?;
+        Ok(Self { pooled, ..Self::weighted(originals.0).map_err(Error::custom)? })
+    }
+}
+
+/// As `()`: closures cannot be saved.
+impl<Build, Reset> Serialize for FromFn<Build, Reset> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_unit()
+    }
+}
+
+/// As the recipe without its hook.
+impl<R: Serialize, F> Serialize for AcquireHook<R, F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.recipe.serialize(serializer)
+    }
+}
+
+/// As the recipe without its hook.
+impl<R: Serialize, F> Serialize for ReleaseHook<R, F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.recipe.serialize(serializer)
+    }
+}

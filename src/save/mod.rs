@@ -1,0 +1,179 @@
+//! Exact saves, with the `serde` feature.
+//!
+//! [`Arena`], [`Pool`] and [`PoolManager`] implement `Serialize` and `Deserialize`, in
+//! O(capacity). A loaded save goes on as the original does: the same handles, order and random
+//! picks, and the same stale handles. Saving changes nothing, and no hook runs either way.
+//!
+//! ```
+//! use spawnpool::Arena;
+//!
+//! let mut arena: Arena<u32> = (0..9).collect();
+//! arena.retain(|_, n| *n % 3 != 0);
+//! let mut loaded: Arena<u32> = serde_json::from_str(&serde_json::to_string(&arena)?)?;
+//! assert_eq!(loaded.insert(9), arena.insert(9));
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+//!
+//! The `Saved*` types load the same bytes in two steps: parse, then `restore`. Use them to supply
+//! a recipe made of closures, or to get a [`LoadError`] from a format that discards error
+//! messages, as postcard does. docs/save-format.md describes the bytes.
+
+mod envelope;
+mod error;
+mod leaves;
+mod list;
+mod records;
+
+use alloc::string::String;
+use core::fmt;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use envelope::Envelope;
+pub use envelope::FORMAT_VERSION;
+pub use error::LoadError;
+pub(crate) use error::ensure;
+pub(crate) use list::List;
+use records::{ArenaRecord, EntryRecord, PoolRecord, Slotted};
+
+use crate::{Arena, Pool, PoolManager, Recipe};
+
+/// An [`Arena`]'s save, parsed but not yet checked.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct SavedArena<T>(Envelope<ArenaRecord<Slotted<T>>>);
+
+impl<T> SavedArena<T> {
+    /// Checks the save and builds the arena. O(capacity).
+    ///
+    /// # Errors
+    /// If the save has another format version or contradicts itself, or there is no memory.
+    pub fn restore<Tag>(self) -> Result<Arena<T, Tag>, LoadError> {
+        self.0.open()?.restore(Ok)
+    }
+}
+
+/// A [`Pool`]'s save, parsed but not yet checked.
+///
+/// `S` is what the recipe saved: `()` for closures, [`Prefab<T>`](crate::Prefab) for prefabs, with
+/// or without hooks, and your own recipe's serialised form.
+///
+/// ```
+/// use spawnpool::Pool;
+/// use spawnpool::recipe::FromFn;
+/// use spawnpool::save::SavedPool;
+///
+/// let recipe = FromFn::new(Vec::<u8>::new, Vec::clear);
+/// let mut pool = Pool::from_recipe(recipe, 4);
+/// let (handle, bytes) = pool.acquire()?;
+/// bytes.push(7);
+///
+/// let saved: SavedPool<Vec<u8>> = postcard::from_bytes(&postcard::to_allocvec(&pool)?)?;
+/// assert_eq!(saved.restore(|()| recipe)?[handle], [7]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct SavedPool<T, S = ()>(Envelope<PoolRecord<Slotted<T>, S>>);
+
+impl<T, S> SavedPool<T, S> {
+    /// Checks the save and builds the pool, with the recipe that `recipe` makes from the saved
+    /// one. O(capacity).
+    ///
+    /// # Errors
+    /// If the save has another format version, contradicts itself or has kinds that the recipe
+    /// lacks, or there is no memory.
+    pub fn restore<R: Recipe<T>>(
+        self,
+        recipe: impl FnOnce(S) -> R,
+    ) -> Result<Pool<T, R>, LoadError> {
+        self.0.open()?.restore(recipe)
+    }
+}
+
+/// A [`PoolManager`]'s save, parsed but not yet checked. `S` is as in [`SavedPool`].
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct SavedManager<T, S = ()>(Envelope<ArenaRecord<Slotted<SavedEntry<T, S>>>>);
+
+type SavedEntry<T, S> = EntryRecord<String, PoolRecord<Slotted<T>, S>>;
+
+impl<T, S> SavedManager<T, S> {
+    /// Checks the save and builds the manager. `recipe` gets each pool's name and saved recipe.
+    /// O(capacity).
+    ///
+    /// # Errors
+    /// As [`SavedPool::restore`], or if two pools share a name.
+    pub fn restore<R: Recipe<T>>(
+        self,
+        recipe: impl FnMut(&str, S) -> R,
+    ) -> Result<PoolManager<T, R>, LoadError> {
+        records::restore_manager(self.0.open()?, recipe)
+    }
+}
+
+impl<T> fmt::Debug for SavedArena<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SavedArena")
+    }
+}
+
+impl<T, S> fmt::Debug for SavedPool<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SavedPool")
+    }
+}
+
+impl<T, S> fmt::Debug for SavedManager<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SavedManager")
+    }
+}
+
+impl<T: Serialize, Tag> Serialize for Arena<T, Tag> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        envelope::serialize(&records::of_arena(self, |value| value), serializer)
+    }
+}
+
+impl<T: Serialize, R: Recipe<T> + Serialize, Tag> Serialize for Pool<T, R, Tag> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        envelope::serialize(&records::of_pool(self), serializer)
+    }
+}
+
+impl<T: Serialize, R: Recipe<T> + Serialize> Serialize for PoolManager<T, R> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let record = records::of_arena(&self.entries, |entry| EntryRecord {
+            name: &entry.name,
+            pool: records::of_pool(&entry.pool),
+        });
+        envelope::serialize(&record, serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, Tag> Deserialize<'de> for Arena<T, Tag> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SavedArena::deserialize(deserializer)?.restore().map_err(D::Error::custom)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, R: Recipe<T> + Deserialize<'de>, Tag> Deserialize<'de>
+    for Pool<T, R, Tag>
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let pool = SavedPool::<T, R>::deserialize(deserializer)?.restore(|recipe| recipe);
+        pool.map(Pool::with_tag).map_err(D::Error::custom)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, R: Recipe<T> + Deserialize<'de>> Deserialize<'de>
+    for PoolManager<T, R>
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SavedManager::<T, R>::deserialize(deserializer)?
+            .restore(|_, recipe| recipe)
+            .map_err(D::Error::custom)
+    }
+}

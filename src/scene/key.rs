@@ -1,0 +1,84 @@
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// Names a scene made of a base and a set of sub-scenes.
+///
+/// The set is what counts: sub-scenes are sorted by name, and load and merge in that order, once
+/// each. With none, the key is the same entry as the plain name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SceneKey {
+    base: String,
+    parts: Vec<String>,
+}
+
+impl SceneKey {
+    /// The key of `base` merged with `parts`. O(parts log parts).
+    pub fn merged(
+        base: impl Into<String>,
+        parts: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let mut parts: Vec<String> = parts.into_iter().map(Into::into).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        Self { base: base.into(), parts }
+    }
+
+    /// The base scene's name. O(1).
+    pub fn base(&self) -> &str {
+        &self.base
+    }
+
+    /// The sub-scenes' names, sorted. O(1).
+    pub fn parts(&self) -> &[String] {
+        &self.parts
+    }
+
+    /// Loads the base, then loads each sub-scene and merges it in. It touches no cache, so it can
+    /// run on another thread. O(parts).
+    ///
+    /// # Errors
+    /// Passes on the first error from `load`.
+    pub fn load<S, E>(
+        &self,
+        mut load: impl FnMut(&str) -> Result<S, E>,
+        mut merge: impl FnMut(&mut S, S),
+    ) -> Result<S, E> {
+        let mut scene = load(&self.base)?;
+        for part in &self.parts {
+            merge(&mut scene, load(part)?);
+        }
+        Ok(scene)
+    }
+}
+
+/// A plain name or a [`SceneKey`], borrowed. Cache methods take `impl Into<SceneName>`, so pass
+/// either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SceneName<'a> {
+    base: &'a str,
+    parts: &'a [String],
+}
+
+impl SceneName<'_> {
+    pub(super) fn to_key(self) -> SceneKey {
+        SceneKey { base: self.base.into(), parts: self.parts.into() }
+    }
+}
+
+impl<'a> From<&'a str> for SceneName<'a> {
+    fn from(base: &'a str) -> Self {
+        Self { base, parts: &[] }
+    }
+}
+
+impl<'a> From<&'a String> for SceneName<'a> {
+    fn from(base: &'a String) -> Self {
+        base.as_str().into()
+    }
+}
+
+impl<'a> From<&'a SceneKey> for SceneName<'a> {
+    fn from(key: &'a SceneKey) -> Self {
+        Self { base: &key.base, parts: &key.parts }
+    }
+}

@@ -1,0 +1,99 @@
+//! Acquire and release a word at a time. Each ends in the state that single calls would leave.
+
+use scopeguard::guard;
+
+use super::Slots;
+use super::bits::{Bits, WORD, bit, low_bits};
+use crate::handle::{Key, WORN_OUT};
+
+impl Slots {
+    /// Starts up to `count` lives, calling `prepare` just before each. Returns how many: fewer if
+    /// the free slots run out or a worn-out one comes up.
+    #[inline]
+    pub(crate) fn occupy_many(&mut self, count: usize, mut prepare: impl FnMut(Key)) -> usize {
+        let mut left = count;
+        while left > 0 {
+            if left >= WORD && self.hand_is_a_fresh_word() {
+                self.occupy_hand(&mut prepare);
+                left -= WORD;
+            } else if let Some(vacancy) = self.vacancy() {
+                prepare(vacancy.key());
+                vacancy.occupy();
+                left -= 1;
+            } else {
+                break;
+            }
+        }
+        count - left
+    }
+
+    #[inline]
+    fn hand_is_a_fresh_word(&mut self) -> bool {
+        (self.hand != 0 || self.refill_hand())
+            && self.hand == !0
+            && self.generations[self.hand_word].iter().fold(0, |all, one| all | one) < WORN_OUT
+    }
+
+    #[inline]
+    fn occupy_hand(&mut self, prepare: &mut impl FnMut(Key)) {
+        let Self { generations, hand, hand_word, live, .. } = self;
+        let base = *hand_word * WORD;
+        // Commits from a guard, so that a panic keeps the slots prepared before it.
+        let mut state = guard((&mut generations[*hand_word], 0), |(generations, prepared)| {
+            generations[..prepared].iter_mut().for_each(|generation| *generation += 1);
+            *hand = !low_bits(prepared);
+            *live += prepared;
+        });
+        let (generations, prepared) = &mut *state;
+        for (offset, &generation) in generations.iter().enumerate() {
+            prepare(Key::new(base + offset, generation));
+            *prepared = offset + 1;
+        }
+    }
+
+    /// Releases every live slot that `keep` rejects. Verdicts go into a mask, not through a
+    /// branch, and take effect at the end of each word.
+    #[inline]
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Key) -> bool) {
+        for index in 0..self.watermark / WORD {
+            let live = self.live_words().get(index);
+            if live == 0 {
+                continue;
+            }
+            let mut state = guard((&mut *self, 0), |(slots, rejected)| {
+                if rejected != 0 {
+                    slots.release_word(index, rejected);
+                }
+            });
+            let (slots, rejected) = &mut *state;
+            let generations = &slots.generations[index];
+            let mut judge = |offset: usize| {
+                let key = Key::new(index * WORD + offset, generations[offset]);
+                *rejected |= u64::from(!keep(key)) << offset;
+            };
+            if live == !0 {
+                (0..WORD).for_each(&mut judge);
+            } else {
+                Bits::new(0, live).for_each(&mut judge);
+            }
+        }
+    }
+
+    /// Releases the live slots in `mask`, of which there is at least one.
+    #[inline]
+    fn release_word(&mut self, index: usize, mut mask: u64) {
+        let generations = &mut self.generations[index];
+        for offset in Bits::new(0, mask) {
+            generations[offset] += 1;
+            self.live -= 1;
+        }
+        if self.hand == 0 {
+            (self.hand, self.hand_word) = (bit(mask.trailing_zeros() as usize), index);
+            mask &= !self.hand;
+        }
+        if mask != 0 {
+            self.words[index].free |= mask;
+            self.free_words.insert(index);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+/// Slots to a bitset word.
+pub(crate) const WORD: usize = 64;
+
+/// The mask of `index` within its word.
+#[inline]
+pub(super) fn bit(index: usize) -> u64 {
+    1 << (index % WORD)
+}
+
+/// The mask of `index` and everything above it within its word.
+#[inline]
+pub(super) fn bits_from(index: usize) -> u64 {
+    !0 << (index % WORD)
+}
+
+/// The mask of the lowest `count` bits, or of all 64.
+#[inline]
+pub(super) fn low_bits(count: usize) -> u64 {
+    if count < WORD { bit(count) - 1 } else { !0 }
+}
+
+/// The set bits of one word, as indices into the whole bitset.
+#[derive(Clone, Copy)]
+pub(crate) struct Bits {
+    pub(super) base: usize,
+    pub(super) mask: u64,
+}
+
+impl Bits {
+    #[inline]
+    pub(crate) fn new(word: usize, mask: u64) -> Self {
+        Self { base: word * WORD, mask }
+    }
+}
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        if self.mask == 0 {
+            return None;
+        }
+        let lowest = self.mask.trailing_zeros() as usize;
+        self.mask &= self.mask - 1;
+        Some(self.base + lowest)
+    }
+}
+
+impl DoubleEndedIterator for Bits {
+    #[inline]
+    fn next_back(&mut self) -> Option<usize> {
+        let highest = self.mask.checked_ilog2()? as usize;
+        self.mask &= !bit(highest);
+        Some(self.base + highest)
+    }
+}

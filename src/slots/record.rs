@@ -1,0 +1,79 @@
+//! Slots as a save holds them: nothing of the watermark, the masks or the word sets.
+
+use serde::{Deserialize, Serialize};
+
+use super::bits::{Bits, WORD, bit};
+use super::{MAX_SLOTS, Slots};
+use crate::CapacityError;
+use crate::handle::WORN_OUT;
+use crate::save::{List, LoadError, ensure};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Slots")]
+pub(crate) struct SlotsRecord {
+    storage: u32,
+    generations: List<u32>,
+    closed: List<u32>,
+    next: List<u32>,
+}
+
+impl Slots {
+    pub(crate) fn record(&self, extent: usize) -> SlotsRecord {
+        let closed =
+            (0..extent.div_ceil(WORD)).flat_map(|index| Bits::new(index, self.words[index].closed));
+        SlotsRecord {
+            storage: extent as u32,
+            generations: (0..extent.max(self.used_len()))
+                .map(|slot| self.generation(slot))
+                .collect(),
+            closed: List::of_slots(closed.take_while(|&slot| slot < extent)),
+            next: List::of_slots(Bits::new(self.hand_word, self.hand)),
+        }
+    }
+}
+
+impl SlotsRecord {
+    /// The slots, and how many have storage.
+    pub(crate) fn restore(&self) -> Result<(Slots, usize), LoadError> {
+        let (extent, listed) = (self.storage as usize, self.generations.len());
+        ensure!(
+            extent <= listed,
+            "storage is {extent} slots, but only {listed} generations are listed"
+        );
+        if listed > MAX_SLOTS {
+            return Err(CapacityError::TooManySlots.into());
+        }
+        let mut slots = Slots::new();
+        slots.try_extend_to(listed)?;
+        slots.open(0..extent);
+        while slots.raise_watermark() {}
+
+        for slot in self.closed.slots() {
+            ensure!(slots.is_open(slot), "closed slot {slot} is out of range or listed twice");
+            slots.close(slot);
+        }
+        for (slot, &generation) in self.generations.iter().enumerate() {
+            ensure!(generation <= WORN_OUT, "slot {slot} has generation {generation}, above 2^31");
+            slots.generations[slot / WORD][slot % WORD] = generation;
+            if generation % 2 == 1 {
+                ensure!(slots.is_open(slot), "slot {slot} is live but closed or without storage");
+                slots.words[slot / WORD].free &= !bit(slot);
+                slots.live += 1;
+            }
+        }
+        slots.hand_word = self.next.slots().next().map_or(0, |slot| slot / WORD);
+        for slot in self.next.slots() {
+            ensure!(
+                slot / WORD == slots.hand_word,
+                "next slot {slot} is not in the first one's group of 64"
+            );
+            let is_free =
+                slots.words.get(slot / WORD).is_some_and(|word| word.free & bit(slot) != 0);
+            ensure!(is_free, "next slot {slot} is not free, or is listed twice");
+            slots.words[slot / WORD].free &= !bit(slot);
+            slots.hand |= bit(slot);
+        }
+        slots.index_words();
+        Ok((slots, extent))
+    }
+}

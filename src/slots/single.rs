@@ -1,0 +1,114 @@
+//! The hot path: lookup, acquire and release of one slot, without bounds checks.
+//!
+//! Everything here rests on two invariants: `watermark <= 64 * words.len()`, with `generations`
+//! as long as `words`; and a hand that is not empty lies below the watermark.
+#![allow(unsafe_code)]
+
+use super::Slots;
+use super::bits::{WORD, bit};
+use crate::handle::{Key, WORN_OUT};
+
+impl Slots {
+    /// # Safety
+    /// `slot` is below the watermark.
+    #[inline]
+    unsafe fn stored(&self, slot: usize) -> u32 {
+        // SAFETY: `generations` reaches the watermark.
+        unsafe { *self.generations.as_flattened().get_unchecked(slot) }
+    }
+
+    /// # Safety
+    /// `slot` is below the watermark.
+    #[inline]
+    unsafe fn store(&mut self, slot: usize, generation: u32) {
+        // SAFETY: `generations` reaches the watermark.
+        unsafe { *self.generations.as_flattened_mut().get_unchecked_mut(slot) = generation }
+    }
+
+    /// # Safety
+    /// `slot` is live.
+    #[inline]
+    pub(crate) unsafe fn key_unchecked(&self, slot: usize) -> Key {
+        // SAFETY: live slots are below the watermark.
+        Key::new(slot, unsafe { self.stored(slot) })
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, key: Key) -> bool {
+        // SAFETY: the slot was just compared with the watermark.
+        key.slot() < self.watermark && unsafe { self.stored(key.slot()) } == key.generation()
+    }
+
+    /// The life that starts next. `None` if no slot is free or the next one is worn out.
+    #[inline]
+    pub(crate) fn vacancy(&mut self) -> Option<Vacancy<'_>> {
+        if self.hand == 0 && !self.refill_hand() {
+            return None;
+        }
+        let slot = self.hand_word * WORD + self.hand.trailing_zeros() as usize;
+        // SAFETY: the hand is not empty, so it lies below the watermark.
+        let generation = unsafe { self.stored(slot) };
+        let rest = self.hand & self.hand.wrapping_sub(1);
+        (generation < WORN_OUT).then(|| Vacancy {
+            key: Key::new(slot, generation),
+            rest,
+            slots: self,
+        })
+    }
+
+    /// Ends the life that `key` names. False if it is not live.
+    #[inline]
+    pub(crate) fn release(&mut self, key: Key) -> bool {
+        if !self.contains(key) {
+            return false;
+        }
+        let (slot, index) = (key.slot(), key.slot() / WORD);
+        // SAFETY: live slots are below the watermark.
+        unsafe { self.store(slot, key.generation() + 1) };
+        self.live -= 1;
+        if self.hand == 0 {
+            // A release followed by an acquire then never touches the bitset.
+            (self.hand, self.hand_word) = (bit(slot), index);
+        } else {
+            // SAFETY: `words` reaches the watermark.
+            let word = unsafe { self.words.get_unchecked_mut(index) };
+            let before = word.free;
+            word.free = before | bit(slot);
+            if before == 0 {
+                self.free_words.insert(index);
+            }
+        }
+        true
+    }
+}
+
+/// The lowest slot of the hand, about to go live. Dropping this leaves it free.
+pub(crate) struct Vacancy<'a> {
+    slots: &'a mut Slots,
+    key: Key,
+    /// The hand without this slot.
+    rest: u64,
+}
+
+impl Vacancy<'_> {
+    #[inline]
+    pub(crate) fn key(&self) -> Key {
+        self.key
+    }
+
+    /// Makes the key stale for good, unless `occupy` follows.
+    #[inline]
+    pub(crate) fn burn(&mut self) {
+        // SAFETY: the slot is in the hand, which lies below the watermark.
+        unsafe { self.slots.store(self.key.slot(), self.key.generation() + 1) };
+    }
+
+    #[inline]
+    pub(crate) fn occupy(self) -> Key {
+        // SAFETY: the slot is in the hand, which lies below the watermark.
+        unsafe { self.slots.store(self.key.slot(), self.key.generation()) };
+        self.slots.hand = self.rest;
+        self.slots.live += 1;
+        self.key
+    }
+}

@@ -1,0 +1,221 @@
+//! Traversal of the live slots. It reads around the hand, so it changes no later handle.
+
+use core::mem;
+use core::ops::Range;
+
+use super::bits::{Bits, WORD, bits_from, low_bits};
+use super::{Slots, Word};
+
+impl Slots {
+    #[inline]
+    pub(crate) fn live_words(&self) -> LiveWords<'_> {
+        let words = &self.words[..self.watermark / WORD];
+        LiveWords { words, hand: self.hand, hand_word: self.hand_word }
+    }
+
+    #[inline]
+    pub(crate) fn live_slots(&self) -> LiveSlots<'_> {
+        LiveSlots::new(self.live_words(), 0, self.live)
+    }
+
+    /// The first live slot from `start` on that `wanted` accepts.
+    #[inline]
+    pub(crate) fn find_live(
+        &self,
+        start: usize,
+        mut wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let live = self.live_words();
+        let mut ahead = bits_from(start);
+        (start / WORD..live.len()).find_map(|index| {
+            Bits::new(index, live.get(index) & mem::replace(&mut ahead, !0))
+                .find(|&slot| wanted(slot))
+        })
+    }
+
+    /// The last live slot before `end`.
+    pub(crate) fn last_live_before(&self, end: usize) -> Option<usize> {
+        let live = self.live_words();
+        (0..end.div_ceil(WORD).min(live.len())).rev().find_map(|index| {
+            Bits::new(index, live.get(index) & low_bits(end - index * WORD)).next_back()
+        })
+    }
+}
+
+/// The live mask of each word below the watermark.
+#[derive(Clone, Copy)]
+pub(crate) struct LiveWords<'a> {
+    words: &'a [Word],
+    hand: u64,
+    hand_word: usize,
+}
+
+impl LiveWords<'_> {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Zero past the end.
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> u64 {
+        let in_hand = if index == self.hand_word { self.hand } else { 0 };
+        self.words.get(index).map_or(0, |word| !(word.free | word.closed | in_hand))
+    }
+}
+
+/// Yields each live slot once, in order.
+///
+/// What is left is `front` or `run`, then the words from `next_word` to the end of `live`, then
+/// `back`.
+#[derive(Clone)]
+pub(crate) struct LiveSlots<'a> {
+    front: Bits,
+    /// A full word goes here, because counting is faster than finding bits.
+    run: Range<usize>,
+    next_word: usize,
+    live: LiveWords<'a>,
+    /// The rest of the word just past the end of `live`.
+    back: u64,
+    remaining: usize,
+}
+
+impl<'a> LiveSlots<'a> {
+    #[inline]
+    fn new(live: LiveWords<'a>, next_word: usize, remaining: usize) -> Self {
+        Self { front: Bits::new(0, 0), run: 0..0, next_word, live, back: 0, remaining }
+    }
+
+    /// Loads the next word into `front` or `run`, which are both empty.
+    #[inline(always)]
+    fn advance(&mut self) -> Option<()> {
+        let index = self.next_word;
+        let mask = if index < self.live.len() {
+            self.next_word += 1;
+            self.live.get(index)
+        } else if self.back != 0 {
+            mem::take(&mut self.back)
+        } else {
+            return None;
+        };
+        if mask == !0 {
+            self.run = index * WORD..index * WORD + WORD;
+        } else {
+            self.front = Bits::new(index, mask);
+        }
+        Some(())
+    }
+
+    /// Takes `run`, with all the full words that follow it.
+    #[inline]
+    fn take_run(&mut self) -> Range<usize> {
+        while self.live.get(self.next_word) == !0 {
+            self.next_word += 1;
+            self.run.end += WORD;
+        }
+        mem::take(&mut self.run)
+    }
+
+    /// Each longest stretch of neighbouring live slots, for a walk that has not started.
+    #[inline]
+    pub(crate) fn runs(self) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        let (live, mut index) = (self.live, self.next_word);
+        let mut mask = live.get(index);
+        core::iter::from_fn(move || {
+            while mask == 0 {
+                if index >= live.len() {
+                    return None;
+                }
+                index += 1;
+                mask = live.get(index);
+            }
+            let start = index * WORD + mask.trailing_zeros() as usize;
+            // With the gap below it filled, the run is the word's trailing ones.
+            mask |= mask - 1;
+            while mask == !0 {
+                index += 1;
+                mask = live.get(index);
+            }
+            let end = index * WORD + mask.trailing_ones() as usize;
+            mask &= mask + 1;
+            Some(start..end)
+        })
+    }
+
+    /// The live slots whose bits `select` sets, for a walk that has not started.
+    #[cfg(feature = "bitvec")]
+    #[inline]
+    pub(crate) fn masked<I: Iterator<Item = u64>>(
+        self,
+        select: I,
+    ) -> impl Iterator<Item = usize> + use<'a, I> {
+        let live = self.live;
+        (0..live.len())
+            .zip(select)
+            .flat_map(move |(index, mask)| Bits::new(index, live.get(index) & mask))
+    }
+
+    /// Gives away the upper half of the words, for a walk that has not started.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn split_off(&mut self) -> Option<Self> {
+        let (live, middle) = (self.live, self.next_word.midpoint(self.live.len()));
+        (middle > self.next_word).then(|| {
+            let upper =
+                (middle..live.len()).map(|index| live.get(index).count_ones() as usize).sum();
+            self.live.words = &live.words[..middle];
+            self.remaining -= upper;
+            Self::new(live, middle, upper)
+        })
+    }
+}
+
+impl Iterator for LiveSlots<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        loop {
+            if let Some(slot) = self.front.next().or_else(|| self.run.next()) {
+                self.remaining -= 1;
+                return Some(slot);
+            }
+            self.advance()?;
+        }
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.remaining, Some(self.remaining))
+    }
+
+    /// Runs full words through a counted loop, which the compiler can vectorise.
+    #[inline]
+    fn fold<B, F: FnMut(B, usize) -> B>(mut self, mut folded: B, mut f: F) -> B {
+        loop {
+            folded = if self.run.is_empty() {
+                self.front.by_ref().fold(folded, &mut f)
+            } else {
+                self.take_run().fold(folded, &mut f)
+            };
+            if self.advance().is_none() {
+                return folded;
+            }
+        }
+    }
+}
+
+impl DoubleEndedIterator for LiveSlots<'_> {
+    #[inline]
+    fn next_back(&mut self) -> Option<usize> {
+        self.remaining = self.remaining.checked_sub(1)?;
+        while self.back == 0 && self.next_word < self.live.len() {
+            let last = self.live.len() - 1;
+            self.back = self.live.get(last);
+            self.live.words = &self.live.words[..last];
+        }
+        let mut back = Bits::new(self.live.len(), self.back);
+        let slot = back.next_back();
+        self.back = back.mask;
+        slot.or_else(|| self.run.next_back()).or_else(|| self.front.next_back())
+    }
+}

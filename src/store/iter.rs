@@ -1,0 +1,203 @@
+//! The one iterator over live values, shared or mutable.
+
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+use super::Store;
+use crate::handle::Key;
+use crate::slots::{LiveSlots, Slots};
+
+pub(crate) type Entries<'a, T> = RawEntries<'a, T, &'a T>;
+pub(crate) type EntriesMut<'a, T> = RawEntries<'a, T, &'a mut T>;
+
+impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
+    #[inline]
+    pub(crate) fn entries(&self) -> Entries<'_, T> {
+        RawEntries::new(&self.slots, NonNull::from(self.values.as_slice()).cast())
+    }
+
+    #[inline]
+    pub(crate) fn entries_mut(&mut self) -> EntriesMut<'_, T> {
+        RawEntries::new(&self.slots, NonNull::from(self.values.as_mut_slice()).cast())
+    }
+}
+
+/// `&T` or `&mut T`.
+pub(crate) trait Reference<T> {
+    type Slice;
+
+    /// # Safety
+    /// The value is initialised and may be borrowed this way.
+    unsafe fn one(value: NonNull<T>) -> Self;
+
+    /// # Safety
+    /// The values are initialised and may be borrowed this way.
+    unsafe fn many(values: NonNull<[T]>) -> Self::Slice;
+}
+
+impl<'a, T> Reference<T> for &'a T {
+    type Slice = &'a [T];
+
+    #[inline]
+    unsafe fn one(value: NonNull<T>) -> Self {
+        // SAFETY: as the caller promises.
+        unsafe { value.as_ref() }
+    }
+
+    #[inline]
+    unsafe fn many(values: NonNull<[T]>) -> Self::Slice {
+        // SAFETY: as the caller promises.
+        unsafe { values.as_ref() }
+    }
+}
+
+impl<'a, T> Reference<T> for &'a mut T {
+    type Slice = &'a mut [T];
+
+    #[inline]
+    unsafe fn one(mut value: NonNull<T>) -> Self {
+        // SAFETY: as the caller promises.
+        unsafe { value.as_mut() }
+    }
+
+    #[inline]
+    unsafe fn many(mut values: NonNull<[T]>) -> Self::Slice {
+        // SAFETY: as the caller promises.
+        unsafe { values.as_mut() }
+    }
+}
+
+/// A store borrowed the way `R` borrows. `R` also gives it the right variance.
+struct Source<'a, T, R> {
+    slots: &'a Slots,
+    values: NonNull<T>,
+    borrow: PhantomData<R>,
+}
+
+// SAFETY: a source stands for a set of `R`s, and for `&Slots`, which is plain data.
+unsafe impl<T, R: Send> Send for Source<'_, T, R> {}
+// SAFETY: as for `Send`.
+unsafe impl<T, R: Sync> Sync for Source<'_, T, R> {}
+
+impl<T, R: Reference<T>> Source<'_, T, R> {
+    /// # Safety
+    /// `slot` is live, and for `&mut T` has not been handed out before.
+    #[inline]
+    unsafe fn entry(&self, slot: usize) -> (Key, R) {
+        // SAFETY: Storage and Held, as the slot is live.
+        unsafe { (self.slots.key_unchecked(slot), R::one(self.values.add(slot))) }
+    }
+}
+
+/// Relies on **Once**: `live` yields only live slots of `source`, and none twice.
+pub(crate) struct RawEntries<'a, T, R> {
+    live: LiveSlots<'a>,
+    source: Source<'a, T, R>,
+}
+
+impl<'a, T, R: Reference<T>> RawEntries<'a, T, R> {
+    #[inline]
+    fn new(slots: &'a Slots, values: NonNull<T>) -> Self {
+        Self { live: slots.live_slots(), source: Source { slots, values, borrow: PhantomData } }
+    }
+
+    /// The same store, over other slots.
+    fn over(&self, live: LiveSlots<'a>) -> Self {
+        Self { live, source: Source { ..self.source } }
+    }
+
+    #[cfg(feature = "rayon")]
+    pub(crate) fn split(mut self) -> (Self, Option<Self>) {
+        let upper = self.live.split_off().map(|upper| self.over(upper));
+        (self, upper)
+    }
+}
+
+impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
+    #[inline]
+    pub(crate) fn runs(&self) -> impl Iterator<Item = &[T]> {
+        runs(self.entries())
+    }
+
+    #[inline]
+    pub(crate) fn runs_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
+        runs(self.entries_mut())
+    }
+
+    #[cfg(feature = "bitvec")]
+    #[inline]
+    pub(crate) fn masked(
+        &self,
+        mask: impl Iterator<Item = u64>,
+    ) -> impl Iterator<Item = (Key, &T)> {
+        masked(self.entries(), mask)
+    }
+
+    #[cfg(feature = "bitvec")]
+    #[inline]
+    pub(crate) fn masked_mut(
+        &mut self,
+        mask: impl Iterator<Item = u64>,
+    ) -> impl Iterator<Item = (Key, &mut T)> {
+        masked(self.entries_mut(), mask)
+    }
+}
+
+/// `fresh` has yielded nothing yet.
+#[inline]
+fn runs<T, R: Reference<T>>(fresh: RawEntries<'_, T, R>) -> impl Iterator<Item = R::Slice> {
+    let RawEntries { live, source } = fresh;
+    live.runs().map(move |run| {
+        // Captures all of `source`, not just its pointer, so the iterator is `Send` when `R` is.
+        let source = &source;
+        // SAFETY: Storage and Held, as runs cover only live slots; they do not overlap.
+        unsafe { R::many(NonNull::slice_from_raw_parts(source.values.add(run.start), run.len())) }
+    })
+}
+
+/// `fresh` has yielded nothing yet.
+#[cfg(feature = "bitvec")]
+#[inline]
+fn masked<T, R: Reference<T>>(
+    fresh: RawEntries<'_, T, R>,
+    mask: impl Iterator<Item = u64>,
+) -> impl Iterator<Item = (Key, R)> {
+    let RawEntries { live, source } = fresh;
+    // SAFETY: Once; a mask only leaves slots out.
+    live.masked(mask).map(move |slot| unsafe { source.entry(slot) })
+}
+
+impl<T> Clone for Entries<'_, T> {
+    fn clone(&self) -> Self {
+        self.over(self.live.clone())
+    }
+}
+
+impl<T, R: Reference<T>> Iterator for RawEntries<'_, T, R> {
+    type Item = (Key, R);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        // SAFETY: Once.
+        self.live.next().map(|slot| unsafe { self.source.entry(slot) })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.live.size_hint()
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut f: F) -> B {
+        // SAFETY: Once.
+        self.live.fold(init, |folded, slot| f(folded, unsafe { self.source.entry(slot) }))
+    }
+}
+
+impl<T, R: Reference<T>> DoubleEndedIterator for RawEntries<'_, T, R> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        // SAFETY: Once.
+        self.live.next_back().map(|slot| unsafe { self.source.entry(slot) })
+    }
+}
