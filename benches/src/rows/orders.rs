@@ -1,0 +1,81 @@
+//! Release a random live object and acquire another, in each order, at a steady fill.
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus as Rng;
+use spawnpool::{Handle, Pool};
+
+use super::{LARGE, MEDIUM, label};
+use crate::peers::Value;
+use crate::{Contender, Row, contender, seeded, timed};
+
+const STEPS: usize = 16_384;
+
+pub(super) fn rows() -> Vec<Row> {
+    let fills = [10, 500, 990, 999];
+    let cases =
+        [MEDIUM, LARGE].into_iter().flat_map(|slots| fills.map(|permille| (slots, permille)));
+    cases.map(|(slots, permille)| row(slots, permille)).collect()
+}
+
+fn row(slots: usize, permille: usize) -> Row {
+    let live = slots * permille / 1000;
+    let contenders = vec![
+        ordered("`acquire_random`", slots, live, |pool, rng| pool.acquire_random(rng).unwrap().0),
+        ordered("`acquire`", slots, live, |pool, _| pool.acquire().unwrap().0),
+        ordered("`acquire_next`", slots, live, |pool, _| pool.acquire_next().unwrap().0),
+        retrying(slots, live),
+    ];
+    Row {
+        group: "Acquire orders",
+        work: label(&format!("{}% full", permille as f64 / 10.0), slots, 32),
+        contenders,
+    }
+}
+
+fn ordered(
+    name: &'static str,
+    slots: usize,
+    live: usize,
+    acquire: impl Fn(&mut Pool<Value<4>>, &mut Rng) -> Handle<Value<4>> + Copy + 'static,
+) -> Contender {
+    contender(name, move || {
+        let (mut pool, mut rng) = (Pool::from_prefab([0; 4], slots).with_limit(slots), seeded());
+        let mut handles: Vec<_> = (0..live).map(|_| acquire(&mut pool, &mut rng)).collect();
+        move || {
+            timed(STEPS, &mut pool, |pool| {
+                for _ in 0..STEPS {
+                    let handle = &mut handles[rng.random_range(0..live as u32) as usize];
+                    pool.release(*handle);
+                    *handle = acquire(pool, &mut rng);
+                }
+            })
+        }
+    })
+}
+
+/// The usual way: try random slots until one is idle. Flags sit apart from values, to stay in cache.
+fn retrying(slots: usize, live: usize) -> Contender {
+    #[inline(always)]
+    fn acquire((in_use, values): &mut (Vec<bool>, Vec<Value<4>>), rng: &mut Rng) -> usize {
+        loop {
+            let slot = rng.random_range(0..in_use.len() as u32) as usize;
+            if !in_use[slot] {
+                (in_use[slot], values[slot]) = (true, [0; 4]);
+                return slot;
+            }
+        }
+    }
+    contender("retrying random slots", move || {
+        let (mut pool, mut rng) = ((vec![false; slots], vec![[1; 4]; slots]), seeded());
+        let mut held: Vec<_> = (0..live).map(|_| acquire(&mut pool, &mut rng)).collect();
+        move || {
+            timed(STEPS, &mut pool, |pool| {
+                for _ in 0..STEPS {
+                    let slot = &mut held[rng.random_range(0..live as u32) as usize];
+                    pool.0[*slot] = false;
+                    *slot = acquire(pool, &mut rng);
+                }
+            })
+        }
+    })
+}
