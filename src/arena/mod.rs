@@ -82,7 +82,7 @@ impl<T, Tag> Arena<T, Tag> {
     /// # Panics
     /// If the arena is full and cannot grow. The checked twin is
     /// [`try_reserve(1)`](Self::try_reserve), after which this cannot fail.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn insert(&mut self, value: T) -> Handle<Tag> {
         match self.store.insert(value) {
@@ -139,7 +139,7 @@ impl<T, Tag> Arena<T, Tag> {
     }
 
     /// Takes out the value that `handle` names, if it is live. O(1).
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, handle: Handle<Tag>) -> Option<T> {
         self.store.remove(handle.key)
     }

@@ -12,7 +12,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     ///
     /// # Errors
     /// If the pool is at its limit and does not recycle, or cannot grow.
-    #[inline]
+    #[inline(always)]
     pub fn acquire(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         self.engine.acquire().map(with_handle)
     }
@@ -111,13 +111,13 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 }
 
 impl<T, R: Recipe<T>> Engine<T, R> {
-    #[inline]
+    #[inline(always)]
     fn acquire(&mut self) -> Result<(Key, &mut T), AcquireError> {
         if self.books.plain && self.store.is_ready() {
             let Self { store, recipe, books } = self;
             let live = store.slots().live_len() + 1;
             let entry = store.acquire(|_, object| begin_life(recipe, object, 0));
-            books.peak = books.peak.max(live);
+            books.saw_live(live);
             return Ok(entry);
         }
         self.acquire_with_books()
@@ -139,7 +139,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
         let live = store.slots().live_len() + 1;
         let (key, object) =
             store.acquire(|slot, object| begin_life(recipe, object, books.mix.kind_in(slot)));
-        books.peak = books.peak.max(live);
+        books.saw_live(live);
         books.acquired(key.slot(), idle_position);
         Ok((key, object))
     }
@@ -148,7 +148,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     #[inline]
     fn acquire_idle(&mut self, count: usize, mut init: impl FnMut(Key, &mut T)) -> usize {
         let mut this = scopeguard::guard(self, |this| {
-            this.books.peak = this.books.peak.max(this.store.slots().live_len());
+            this.books.saw_live(this.store.slots().live_len());
         });
         let Self { store, recipe, .. } = &mut **this;
         store.acquire_many(count, |key, object| {

@@ -74,6 +74,14 @@ impl Books {
     }
 
     #[inline]
+    pub(super) fn saw_live(&mut self, live: usize) {
+        // Not `max`, which would store on every acquire.
+        if live > self.peak {
+            self.peak = live;
+        }
+    }
+
+    #[inline]
     pub(super) fn acquired(&mut self, slot: usize, idle_position: usize) {
         self.idle.remove(slot, idle_position);
         if let Some(ages) = &mut self.ages {

@@ -8,7 +8,7 @@ use crate::{Handle, Recipe};
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Makes a live object idle and its handle stale. False if `handle` is not live, so a double
     /// release does no harm. O(1).
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, handle: Handle<Tag>) -> bool {
         self.engine.release(handle.key)
     }
@@ -60,7 +60,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 }
 
 impl<T, R: Recipe<T>> Engine<T, R> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn release(&mut self, key: Key) -> bool {
         let Some(object) = self.store.release(key) else { return false };
         if !self.books.plain {

@@ -11,13 +11,13 @@ impl Slots {
         assert_eq!(self.generations.len(), self.words.len());
         assert!(self.watermark % WORD == 0 && raised <= self.words.len());
         assert!(extent <= self.words.len() * WORD);
-        assert!(self.hand == 0 || self.hand_word < raised);
+        assert!(self.hand == 0 || self.hand_word() < raised);
         assert!(self.free_words.members().eq((0..raised).filter(|&i| self.words[i].free != 0)));
 
         let mut closed_words = self.closed_words.members().peekable();
         let (mut live, mut open) = (0, 0);
         for (index, word) in self.words.iter().enumerate() {
-            let hand = if index == self.hand_word { self.hand } else { 0 };
+            let hand = if index == self.hand_word() { self.hand } else { 0 };
             let free = if index < raised { word.free } else { !word.closed };
             assert_eq!((free & hand) | ((free | hand) & word.closed), 0, "one state a slot");
             let listed = closed_words.next_if_eq(&index).is_some();

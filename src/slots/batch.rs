@@ -31,15 +31,15 @@ impl Slots {
     fn hand_is_a_fresh_word(&mut self) -> bool {
         (self.hand != 0 || self.refill_hand())
             && self.hand == !0
-            && self.generations[self.hand_word].iter().fold(0, |all, one| all | one) < WORN_OUT
+            && self.generations[self.hand_word()].iter().fold(0, |all, one| all | one) < WORN_OUT
     }
 
     #[inline]
     fn occupy_hand(&mut self, prepare: &mut impl FnMut(Key)) {
-        let Self { generations, hand, hand_word, live, .. } = self;
-        let base = *hand_word * WORD;
+        let base = self.hand_base as usize;
+        let Self { generations, hand, live, .. } = self;
         // Commits from a guard, so that a panic keeps the slots prepared before it.
-        let mut state = guard((&mut generations[*hand_word], 0), |(generations, prepared)| {
+        let mut state = guard((&mut generations[base / WORD], 0), |(generations, prepared)| {
             generations[..prepared].iter_mut().for_each(|generation| *generation += 1);
             *hand = !low_bits(prepared);
             *live += prepared;
@@ -60,11 +60,7 @@ impl Slots {
             if live == 0 {
                 continue;
             }
-            let mut state = guard((&mut *self, 0), |(slots, rejected)| {
-                if rejected != 0 {
-                    slots.release_word(index, rejected);
-                }
-            });
+            let mut state = guard((&mut *self, 0), |(slots, rejected)| slots.release_word(index, rejected));
             let (slots, rejected) = &mut *state;
             let generations = &slots.generations[index];
             let mut judge = |offset: usize| {
@@ -79,16 +75,18 @@ impl Slots {
         }
     }
 
-    /// Releases the live slots in `mask`, of which there is at least one.
-    #[inline]
+    /// Releases the live slots in `mask`.
     fn release_word(&mut self, index: usize, mut mask: u64) {
+        if mask == 0 {
+            return;
+        }
         let generations = &mut self.generations[index];
         for offset in Bits::new(0, mask) {
             generations[offset] += 1;
             self.live -= 1;
         }
         if self.hand == 0 {
-            (self.hand, self.hand_word) = (bit(mask.trailing_zeros() as usize), index);
+            self.set_hand(index, bit(mask.trailing_zeros() as usize));
             mask &= !self.hand;
         }
         if mask != 0 {

@@ -12,7 +12,8 @@ impl Slots {
     pub(super) fn refill_hand(&mut self) -> bool {
         let Some(index) = self.first_free_word() else { return false };
         self.free_words.remove_if(index, true);
-        (self.hand, self.hand_word) = (mem::take(&mut self.words[index].free), index);
+        let free = mem::take(&mut self.words[index].free);
+        self.set_hand(index, free);
         true
     }
 
@@ -35,8 +36,9 @@ impl Slots {
     #[inline]
     pub(crate) fn empty_hand(&mut self) {
         if self.hand != 0 {
-            self.words[self.hand_word].free |= mem::take(&mut self.hand);
-            self.free_words.insert(self.hand_word);
+            let index = self.hand_word();
+            self.words[index].free |= mem::take(&mut self.hand);
+            self.free_words.insert(index);
         }
     }
 
@@ -50,7 +52,7 @@ impl Slots {
         assert!(*free & bit(slot) != 0, "only a free slot can be offered");
         *free &= !bit(slot);
         self.free_words.remove_if(index, *free == 0);
-        (self.hand, self.hand_word) = (bit(slot), index);
+        self.set_hand(index, bit(slot));
     }
 
     /// The first free slot from `start` on, wrapping round at the end.
@@ -72,7 +74,7 @@ impl Slots {
 
     /// The slot at the front of the hand, if it has run out of generations.
     pub(crate) fn worn_out_in_hand(&self) -> Option<usize> {
-        Bits::new(self.hand_word, self.hand)
+        Bits::new(self.hand_word(), self.hand)
             .next()
             .filter(|&slot| self.generation(slot) == WORN_OUT)
     }

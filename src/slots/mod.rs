@@ -53,9 +53,10 @@ pub(crate) struct Slots {
     free_words: WordSet,
     /// Includes every word with a closed slot that could open again.
     closed_words: WordSet,
-    /// Free slots of `hand_word`, taken out of its `free` mask to be handed out first.
+    /// Free slots of one word, taken out of its `free` mask to be handed out first.
     hand: u64,
-    hand_word: usize,
+    /// The first slot of that word.
+    hand_base: u32,
     /// A multiple of 64. No slot from here up is live, whatever its generation says.
     watermark: usize,
     live: usize,
@@ -71,7 +72,7 @@ impl Slots {
             free_words: WordSet::new(),
             closed_words: WordSet::new(),
             hand: 0,
-            hand_word: 0,
+            hand_base: 0,
             watermark: 0,
             live: 0,
             open: 0,
@@ -91,6 +92,16 @@ impl Slots {
     #[inline]
     pub(crate) fn free_len(&self) -> usize {
         self.open - self.live
+    }
+
+    #[inline]
+    fn hand_word(&self) -> usize {
+        self.hand_base as usize / WORD
+    }
+
+    #[inline]
+    fn set_hand(&mut self, index: usize, mask: u64) {
+        (self.hand, self.hand_base) = (mask, (index * WORD) as u32);
     }
 
     /// The slot's generation as the outside sees it, which the watermark does not affect.
@@ -163,7 +174,7 @@ impl Clone for Slots {
         self.words.clone_from(&source.words);
         self.free_words.copy_from(&source.free_words);
         self.closed_words.copy_from(&source.closed_words);
-        (self.hand, self.hand_word) = (source.hand, source.hand_word);
+        (self.hand, self.hand_base) = (source.hand, source.hand_base);
         (self.watermark, self.live, self.open) = (source.watermark, source.live, source.open);
     }
 }

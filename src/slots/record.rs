@@ -27,7 +27,7 @@ impl Slots {
                 .map(|slot| self.generation(slot))
                 .collect(),
             closed: List::of_slots(closed.take_while(|&slot| slot < extent)),
-            next: List::of_slots(Bits::new(self.hand_word, self.hand)),
+            next: List::of_slots(Bits::new(self.hand_word(), self.hand)),
         }
     }
 }
@@ -61,10 +61,10 @@ impl SlotsRecord {
                 slots.live += 1;
             }
         }
-        slots.hand_word = self.next.slots().next().map_or(0, |slot| slot / WORD);
+        slots.set_hand(self.next.slots().next().map_or(0, |slot| slot / WORD), 0);
         for slot in self.next.slots() {
             ensure!(
-                slot / WORD == slots.hand_word,
+                slot / WORD == slots.hand_word(),
                 "next slot {slot} is not in the first one's group of 64"
             );
             let is_free =

@@ -4,6 +4,8 @@
 //! as long as `words`; and a hand that is not empty lies below the watermark.
 #![allow(unsafe_code)]
 
+use core::num::NonZeroU64;
+
 use super::Slots;
 use super::bits::{WORD, bit};
 use crate::handle::{Key, WORN_OUT};
@@ -40,24 +42,27 @@ impl Slots {
     }
 
     /// The life that starts next. `None` if no slot is free or the next one is worn out.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vacancy(&mut self) -> Option<Vacancy<'_>> {
-        if self.hand == 0 && !self.refill_hand() {
-            return None;
+        if self.hand == 0 {
+            self.refill_hand();
         }
-        let slot = self.hand_word * WORD + self.hand.trailing_zeros() as usize;
+        self.vacancy_in_hand()
+    }
+
+    /// `vacancy` without the refill, which the compiler can merge with an earlier call.
+    #[inline(always)]
+    pub(crate) fn vacancy_in_hand(&mut self) -> Option<Vacancy<'_>> {
+        let hand = NonZeroU64::new(self.hand)?;
+        let slot = (self.hand_base | hand.trailing_zeros()) as usize;
         // SAFETY: the hand is not empty, so it lies below the watermark.
         let generation = unsafe { self.stored(slot) };
-        let rest = self.hand & self.hand.wrapping_sub(1);
-        (generation < WORN_OUT).then(|| Vacancy {
-            key: Key::new(slot, generation),
-            rest,
-            slots: self,
-        })
+        let (key, rest) = (Key::new(slot, generation), hand.get() & (hand.get() - 1));
+        (generation < WORN_OUT).then_some(Vacancy { key, rest, slots: self })
     }
 
     /// Ends the life that `key` names. False if it is not live.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release(&mut self, key: Key) -> bool {
         if !self.contains(key) {
             return false;
@@ -68,14 +73,14 @@ impl Slots {
         self.live -= 1;
         if self.hand == 0 {
             // A release followed by an acquire then never touches the bitset.
-            (self.hand, self.hand_word) = (bit(slot), index);
+            self.set_hand(index, bit(slot));
         } else {
             // SAFETY: `words` reaches the watermark.
             let word = unsafe { self.words.get_unchecked_mut(index) };
             let before = word.free;
             word.free = before | bit(slot);
             if before == 0 {
-                self.free_words.insert(index);
+                self.free_words.insert_apart(index);
             }
         }
         true

@@ -10,7 +10,7 @@ impl Slots {
     #[inline]
     pub(crate) fn live_words(&self) -> LiveWords<'_> {
         let words = &self.words[..self.watermark / WORD];
-        LiveWords { words, hand: self.hand, hand_word: self.hand_word }
+        LiveWords { words, hand: self.hand, hand_word: self.hand_word() }
     }
 
     #[inline]
@@ -174,13 +174,23 @@ impl Iterator for LiveSlots<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        loop {
-            if let Some(slot) = self.front.next().or_else(|| self.run.next()) {
-                self.remaining -= 1;
-                return Some(slot);
+        let slot = if let Some(slot) = self.front.next() {
+            slot
+        } else if self.run.start < self.run.end {
+            // `Range::next` compiles to a conditional move here, which halves the speed.
+            self.run.start += 1;
+            self.run.start - 1
+        } else {
+            rarely();
+            loop {
+                self.advance()?;
+                if let Some(slot) = self.front.next().or_else(|| self.run.next()) {
+                    break slot;
+                }
             }
-            self.advance()?;
-        }
+        };
+        self.remaining -= 1;
+        Some(slot)
     }
 
     #[inline]
@@ -219,3 +229,8 @@ impl DoubleEndedIterator for LiveSlots<'_> {
         slot.or_else(|| self.run.next_back()).or_else(|| self.front.next_back())
     }
 }
+
+/// Tells the compiler to lay this path out of the way of the loop around it.
+#[cold]
+#[inline]
+fn rarely() {}

@@ -76,6 +76,12 @@ impl WordSet {
         }
     }
 
+    /// `insert` kept out of line, so that a release is small enough to inline.
+    #[inline(never)]
+    pub(super) fn insert_apart(&mut self, word: usize) {
+        self.insert(word);
+    }
+
     /// Takes the condition as data, because after a random pick it is a coin toss.
     #[inline]
     pub(super) fn remove_if(&mut self, word: usize, remove: bool) {

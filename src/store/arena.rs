@@ -2,19 +2,21 @@
 
 use core::mem;
 
-use super::{ArenaStore, drop_values};
+use super::{ArenaStore, drop_values, prefetch_whole};
 use crate::CapacityError;
 use crate::handle::Key;
 use crate::slots::grown_extent;
 
 impl<T> ArenaStore<T> {
     /// Hands the value back if no slot is ready for it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, value: T) -> Result<Key, T> {
         let Some(vacancy) = self.slots.vacancy() else { return Err(value) };
         let key = vacancy.occupy();
         // SAFETY: Storage, as the slot is open. The write restores Held.
-        unsafe { self.values.get_unchecked_mut(key.slot()) }.write(value);
+        let place = unsafe { self.values.get_unchecked_mut(key.slot()) };
+        prefetch_whole(place);
+        place.write(value);
         Ok(key)
     }
 
@@ -40,7 +42,7 @@ impl<T> ArenaStore<T> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
         let values = self.values.as_slice();
         // SAFETY: Storage and Held, as the slot was live. Now it is free, so this read is the last.

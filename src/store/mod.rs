@@ -203,6 +203,17 @@ unsafe fn drop_values<T>(values: &mut [MaybeUninit<T>], doomed: impl Iterator<It
     });
 }
 
+/// Stores that miss the cache wait in line; asked for first, their misses overlap.
+#[inline]
+fn prefetch_whole<T>(value: *const T) {
+    const LINE: usize = 64;
+    let (start, size) = (value.cast::<u8>(), size_of::<T>().min(4 * LINE));
+    (0..size).step_by(LINE).for_each(|offset| prefetch(start.wrapping_add(offset)));
+    if size > 16 {
+        prefetch(start.wrapping_add(size - 1));
+    }
+}
+
 #[inline]
 fn prefetch<T>(address: *const T) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]

@@ -3,24 +3,25 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::{PoolStore, held_mut};
+use super::{PoolStore, held_mut, prefetch_whole};
 use crate::handle::Key;
 use crate::slots::Slots;
 
 impl<T> PoolStore<T> {
     /// Whether `acquire` would succeed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_ready(&mut self) -> bool {
         self.slots.vacancy().is_some()
     }
 
     /// Starts the next life, after `prepare` has had the object. The store must be ready.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn acquire(&mut self, prepare: impl FnOnce(usize, &mut T)) -> (Key, &mut T) {
-        let vacancy = self.slots.vacancy().expect("the store is ready");
+        let vacancy = self.slots.vacancy_in_hand().expect("the store is ready");
         let slot = vacancy.key().slot();
         // SAFETY: Storage and Held, as the slot is open.
         let object = unsafe { held_mut(&mut self.values, slot) };
+        prefetch_whole(object);
         prepare(slot, object);
         (vacancy.occupy(), object)
     }
@@ -38,7 +39,7 @@ impl<T> PoolStore<T> {
     }
 
     /// Ends a life and lends out the object, which is now idle.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release(&mut self, key: Key) -> Option<&mut T> {
         // SAFETY: Storage and Held, as the slot is still open.
         self.slots.release(key).then(|| unsafe { held_mut(&mut self.values, key.slot()) })
