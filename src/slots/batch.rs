@@ -6,6 +6,9 @@ use super::Slots;
 use super::bits::{Bits, WORD, bit, low_bits};
 use crate::handle::{Key, WORN_OUT};
 
+/// Verdicts to a loop step. Unrolling a whole word defeats the processor's prefetcher.
+const GROUP: usize = 4;
+
 impl Slots {
     /// Starts up to `count` lives, calling `prepare` just before each. Returns how many: fewer if
     /// the free slots run out or a worn-out one comes up.
@@ -60,17 +63,26 @@ impl Slots {
             if live == 0 {
                 continue;
             }
-            let mut state = guard((&mut *self, 0), |(slots, rejected)| slots.release_word(index, rejected));
-            let (slots, rejected) = &mut *state;
+            // The mask turns as groups are judged, so that each verdict has a constant shift.
+            let mut state = guard((&mut *self, 0u64, 0), |(slots, rejected, turned)| {
+                slots.release_word(index, rejected.rotate_left(turned as u32));
+            });
+            let (slots, rejected, turned) = &mut *state;
             let generations = &slots.generations[index];
-            let mut judge = |offset: usize| {
-                let key = Key::new(index * WORD + offset, generations[offset]);
-                *rejected |= u64::from(!keep(key)) << offset;
+            let mut rejects = |offset: usize| {
+                u64::from(!keep(Key::new(index * WORD + offset, generations[offset % WORD])))
             };
-            if live == !0 {
-                (0..WORD).for_each(&mut judge);
-            } else {
-                Bits::new(0, live).for_each(&mut judge);
+            let packed = live.trailing_ones() as usize / GROUP * GROUP;
+            while *turned < packed {
+                for member in 0..GROUP {
+                    *rejected |= rejects(*turned + member) << member;
+                }
+                *rejected = rejected.rotate_right(GROUP as u32);
+                *turned += GROUP;
+            }
+            *rejected = rejected.rotate_left(core::mem::take(turned) as u32);
+            for offset in Bits::new(0, live & !low_bits(packed)) {
+                *rejected |= rejects(offset) << offset;
             }
         }
     }
@@ -81,9 +93,15 @@ impl Slots {
             return;
         }
         let generations = &mut self.generations[index];
-        for offset in Bits::new(0, mask) {
-            generations[offset] += 1;
-            self.live -= 1;
+        let mut rest = mask;
+        while rest != 0 {
+            // Steps past the last bit add zero, which is cheaper than mispredicting where it is.
+            for _ in 0..GROUP {
+                let ends = u32::from(rest != 0);
+                generations[rest.trailing_zeros() as usize % WORD] += ends;
+                self.live -= ends as usize;
+                rest &= rest.wrapping_sub(1);
+            }
         }
         if self.hand == 0 {
             self.set_hand(index, bit(mask.trailing_zeros() as usize));
