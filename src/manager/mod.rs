@@ -162,7 +162,7 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     }
 
     /// An unknown name gives the id of no pool.
-    #[inline]
+    #[inline(always)]
     fn resolve(&self, key: PoolKey<'_>) -> PoolId {
         match key {
             PoolKey::Name(name) => self.id(name).unwrap_or_default(),
@@ -176,7 +176,7 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         Ok((id, self.entries.get(id.0).ok_or_else(|| unknown(key))?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry_mut(&mut self, key: PoolKey<'_>) -> Result<(PoolId, &mut Entry<T, R>), ManagerError> {
         let id = self.resolve(key);
         Ok((id, self.entries.get_mut(id.0).ok_or_else(|| unknown(key))?))
@@ -215,10 +215,16 @@ fn index_name<T, R: Recipe<T>>(
     ids.insert_unique(hash(&id), id, hash);
 }
 
+/// Errors are built inline around this call, so that a caller's `Result` stays in registers.
 #[cold]
+fn owned(name: &str) -> String {
+    name.into()
+}
+
+#[inline(always)]
 fn unknown(key: PoolKey<'_>) -> ManagerError {
     match key {
-        PoolKey::Name(name) => ManagerError::UnknownName(name.into()),
+        PoolKey::Name(name) => ManagerError::UnknownName(owned(name)),
         PoolKey::Id(id) => ManagerError::UnknownId(id),
     }
 }

@@ -2,7 +2,7 @@
 
 use core::ops::{Index, IndexMut};
 
-use super::{Entry, PoolHandle, PoolId, PoolKey, PoolManager};
+use super::{Entry, PoolHandle, PoolId, PoolKey, PoolManager, owned};
 use crate::{AcquireError, Handle, InstantiateError, LookupError, ManagerError, Pool, Recipe};
 
 impl<T, R: Recipe<T>> PoolManager<T, R> {
@@ -10,12 +10,13 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     ///
     /// # Errors
     /// If there is no such pool, or it has nothing to hand out.
-    #[inline]
+    #[inline(always)]
     pub fn acquire<'k>(
         &mut self,
         pool: impl Into<PoolKey<'k>>,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        self.acquire_by(pool.into(), Pool::acquire)
+        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
+        attribute(id, name, pool.acquire())
     }
 
     /// [`Pool::acquire_next`] on one pool, at the same cost.
@@ -27,7 +28,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         &mut self,
         pool: impl Into<PoolKey<'k>>,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        self.acquire_by(pool.into(), Pool::acquire_next)
+        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
+        attribute(id, name, pool.acquire_next())
     }
 
     /// [`Pool::acquire_random`] on one pool. O(1).
@@ -41,7 +43,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         pool: impl Into<PoolKey<'k>>,
         rng: &mut G,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        self.acquire_by(pool.into(), |pool| pool.acquire_random(rng))
+        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
+        attribute(id, name, pool.acquire_random(rng))
     }
 
     /// [`Pool::acquire_random_with`] on one pool. O(1).
@@ -54,20 +57,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         pool: impl Into<PoolKey<'k>>,
         pick: impl FnOnce(u32) -> u32,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        self.acquire_by(pool.into(), |pool| pool.acquire_random_with(pick))
-    }
-
-    #[inline]
-    fn acquire_by<'a>(
-        &'a mut self,
-        key: PoolKey<'_>,
-        acquire: impl FnOnce(&'a mut Pool<T, R>) -> Result<(Handle<T>, &'a mut T), AcquireError>,
-    ) -> Result<(PoolHandle<T>, &'a mut T), ManagerError> {
-        let (id, Entry { name, pool }) = self.entry_mut(key)?;
-        match acquire(pool) {
-            Ok((handle, object)) => Ok((id.handle(handle), object)),
-            Err(cause) => Err(refused(name, cause)),
-        }
+        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
+        attribute(id, name, pool.acquire_random_with(pick))
     }
 
     /// Acquires from the pool named `path`. If there is none yet, `load` supplies the recipe and
@@ -118,9 +109,10 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     }
 
     /// Returns a live object to its own pool. False if `handle` is not live. O(1).
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, handle: PoolHandle<T>) -> bool {
-        self.owner_mut(handle).is_some_and(|pool| pool.release(handle.handle()))
+        let Some(pool) = self.owner_mut(handle) else { return false };
+        pool.release(handle.handle())
     }
 
     /// [`Pool::release_after`] on the object's own pool. O(log n), amortised.
@@ -264,9 +256,17 @@ fn in_pool<T, V>(
     entries.map(move |(handle, object)| (id.handle(handle), object))
 }
 
-#[cold]
-fn refused(name: &str, cause: AcquireError) -> ManagerError {
-    ManagerError::Acquire { name: name.into(), cause }
+/// Adds the pool's id to a handle, or its name to an error.
+#[inline(always)]
+fn attribute<'a, T>(
+    id: PoolId,
+    name: &str,
+    acquired: Result<(Handle<T>, &'a mut T), AcquireError>,
+) -> Result<(PoolHandle<T>, &'a mut T), ManagerError> {
+    match acquired {
+        Ok((handle, object)) => Ok((id.handle(handle), object)),
+        Err(cause) => Err(ManagerError::Acquire { name: owned(name), cause }),
+    }
 }
 
 /// # Panics

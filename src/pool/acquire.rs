@@ -30,7 +30,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         let slot = engine.store.next_free_from(engine.books.robin).expect("room was made");
         engine.books.robin = slot + 1;
         engine.store.offer(slot);
-        engine.acquire_offered(0).map(with_handle)
+        engine.acquire_offered(None).map(with_handle)
     }
 
     /// Like [`acquire`](Self::acquire), with every idle object equally likely. O(1) at any fill,
@@ -67,18 +67,19 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         pick: impl FnOnce(u32) -> u32,
     ) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         let engine = &mut self.engine;
+        let ready = engine.has_room() && engine.books.idle.in_use();
+        let idle = if ready { engine.store.slots().free_len() } else { engine.idle_once_room_is_made()? };
         // The pick comes first, so that a bad one recycles and builds nothing.
-        let idle = engine.idle_once_room_is_made()? as u32;
-        let pick = pick(idle);
+        let (pick, idle) = (pick(idle as u32), idle as u32);
         if pick >= idle {
             return Err(AcquireError::BadPick { pick, idle });
         }
-        if !engine.books.idle.in_use() {
+        if !ready {
             engine.list_idle();
+            engine.make_room()?;
         }
-        engine.make_room()?;
         engine.store.offer(engine.books.idle.slots()[pick as usize] as usize);
-        engine.acquire_offered(pick as usize).map(with_handle)
+        engine.acquire_offered(Some(pick as usize)).map(with_handle)
     }
 
     /// Acquires `count` objects and passes each to `init`, 64 at a time where it can. O(count),
@@ -126,22 +127,32 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     #[inline(never)]
     fn acquire_with_books(&mut self) -> Result<(Key, &mut T), AcquireError> {
         self.make_room()?;
-        self.acquire_offered(0)
+        self.acquire_offered(None)
     }
 
-    /// Hands out the idle object at the front of the hand.
-    #[inline]
-    fn acquire_offered(&mut self, idle_position: usize) -> Result<(Key, &mut T), AcquireError> {
-        if !self.store.is_ready() {
-            self.leave_worn_out_slot()?;
-        }
+    /// Hands out the idle object at the front of the hand. `pick` is its place in the random index,
+    /// if known.
+    #[inline(always)]
+    fn acquire_offered(&mut self, pick: Option<usize>) -> Result<(Key, &mut T), AcquireError> {
+        if self.store.is_ready() { Ok(self.begin_offered(pick)) } else { self.acquire_worn_out() }
+    }
+
+    #[cold]
+    fn acquire_worn_out(&mut self) -> Result<(Key, &mut T), AcquireError> {
+        self.leave_worn_out_slot()?;
+        Ok(self.begin_offered(None))
+    }
+
+    #[inline(always)]
+    fn begin_offered(&mut self, pick: Option<usize>) -> (Key, &mut T) {
+        let extent = self.store.extent();
         let Self { store, recipe, books } = self;
         let live = store.slots().live_len() + 1;
         let (key, object) =
             store.acquire(|slot, object| begin_life(recipe, object, books.mix.kind_in(slot)));
         books.saw_live(live);
-        books.acquired(key.slot(), idle_position);
-        Ok((key, object))
+        books.acquired(key.slot(), pick, extent);
+        (key, object)
     }
 
     /// Acquires up to `count` idle objects of a plain pool, and returns how many.
@@ -190,7 +201,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
         oldest.map(|slot| slots.live_key(slot)).ok_or(self.full())
     }
 
-    #[inline]
+    #[cold]
     fn idle_once_room_is_made(&self) -> Result<usize, AcquireError> {
         let idle = self.store.slots().free_len();
         if self.has_room() {
@@ -221,9 +232,11 @@ impl<T, R: Recipe<T>> Engine<T, R> {
 
     #[cold]
     fn list_idle(&mut self) {
-        let extent = self.store.extent();
-        self.books.idle.start(extent, self.store.slots().free_slots(extent));
-        self.books.review(self.store.slots().open_len());
+        if !self.books.idle.in_use() {
+            let extent = self.store.extent();
+            self.books.idle.start(self.store.slots().free_slots(extent));
+            self.books.review(self.store.slots().open_len());
+        }
     }
 }
 

@@ -81,15 +81,18 @@ impl Books {
         }
     }
 
-    #[inline]
-    pub(super) fn acquired(&mut self, slot: usize, idle_position: usize) {
-        self.idle.remove(slot, idle_position);
+    #[inline(always)]
+    pub(super) fn acquired(&mut self, slot: usize, pick: Option<usize>, extent: usize) {
+        match pick {
+            Some(position) => self.idle.remove_at(position),
+            None => self.idle.remove(slot, extent),
+        }
         if let Some(ages) = &mut self.ages {
             ages.push(slot);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn released(&mut self, slot: usize) {
         self.idle.push(slot);
         if let Some(ages) = &mut self.ages {

@@ -90,7 +90,7 @@ impl BooksRecord {
                 lists_each_once(order, slots.free_slots(extent)),
                 "random_order does not list each idle slot once"
             );
-            books.idle.start(extent, order.slots());
+            books.idle.start(order.slots());
         }
         if let (Some(order), Some(ages)) = (&self.ages, &mut books.ages) {
             ensure!(

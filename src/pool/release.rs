@@ -62,15 +62,24 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 impl<T, R: Recipe<T>> Engine<T, R> {
     #[inline(always)]
     pub(super) fn release(&mut self, key: Key) -> bool {
-        let Some(object) = self.store.release(key) else { return false };
         if !self.books.plain {
-            self.books.released(key.slot());
-            if !self.books.pooled {
-                self.destroy_released(key.slot());
-                return true;
-            }
+            return self.release_with_books(key);
         }
-        self.recipe.on_release(object);
+        self.store.release(key).map(|object| self.recipe.on_release(object)).is_some()
+    }
+
+    #[inline(never)]
+    fn release_with_books(&mut self, key: Key) -> bool {
+        let picks_at_random = self.books.idle.in_use();
+        let object =
+            if picks_at_random { self.store.release_past_hand(key) } else { self.store.release(key) };
+        let Some(object) = object else { return false };
+        self.books.released(key.slot());
+        if self.books.pooled {
+            self.recipe.on_release(object);
+        } else {
+            self.destroy_released(key.slot());
+        }
         true
     }
 

@@ -115,7 +115,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     }
 
     pub(super) fn take_idle(&mut self, slot: usize) -> T {
-        self.books.idle.remove(slot, 0);
+        self.books.idle.remove(slot, self.store.extent());
         self.store.take(slot)
     }
 

@@ -108,8 +108,7 @@ impl Slots {
             mask &= !self.hand;
         }
         if mask != 0 {
-            self.words[index].free |= mask;
-            self.free_words.insert(index);
+            self.mark_free(index, mask);
         }
     }
 }

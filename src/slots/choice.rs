@@ -32,21 +32,39 @@ impl Slots {
         None
     }
 
+    #[inline(always)]
+    pub(super) fn mark_free(&mut self, index: usize, mask: u64) {
+        self.words[index].free |= mask;
+        self.free_words.insert(index);
+    }
+
     /// Puts the hand back in the bitset.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn empty_hand(&mut self) {
         if self.hand != 0 {
-            let index = self.hand_word();
-            self.words[index].free |= mem::take(&mut self.hand);
-            self.free_words.insert(index);
+            let hand = mem::take(&mut self.hand);
+            self.mark_free(self.hand_word(), hand);
         }
     }
 
-    /// Makes the free `slot` the next to be handed out.
-    #[inline]
-    pub(crate) fn offer(&mut self, slot: usize) {
+    /// Makes the `free` masks complete, up to and including that of `slot`.
+    #[inline(always)]
+    fn expose(&mut self, slot: usize) {
+        if self.hand != 0 || slot >= self.watermark {
+            self.expose_apart(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn expose_apart(&mut self, slot: usize) {
         while slot >= self.watermark && self.raise_watermark() {}
         self.empty_hand();
+    }
+
+    /// Makes the free `slot` the next to be handed out.
+    #[inline(always)]
+    pub(crate) fn offer(&mut self, slot: usize) {
+        self.expose(slot);
         let index = slot / WORD;
         let free = &mut self.words[index].free;
         assert!(*free & bit(slot) != 0, "only a free slot can be offered");
@@ -56,10 +74,9 @@ impl Slots {
     }
 
     /// The first free slot from `start` on, wrapping round at the end.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_free_from(&mut self, start: usize) -> Option<usize> {
-        while start >= self.watermark && self.raise_watermark() {}
-        self.empty_hand();
+        self.expose(start);
         let index = start / WORD;
         let near = self.words.get(index).map_or(0, |word| word.free & bits_from(start));
         Bits::new(index, near).next().or_else(|| self.next_free_after_word(index))

@@ -10,7 +10,7 @@ use crate::CapacityError;
 pub(crate) struct IdleIndex {
     in_use: bool,
     list: Vec<u32>,
-    /// Where each listed slot is in `list`.
+    /// Where each listed slot is in `list`. Empty until a slot leaves other than by a pick.
     positions: Vec<u32>,
 }
 
@@ -28,38 +28,52 @@ impl IdleIndex {
     pub(crate) fn try_reserve(&mut self, extent: usize) -> Result<(), CapacityError> {
         self.list.try_reserve_exact(extent.saturating_sub(self.list.len()))?;
         self.positions.try_reserve_exact(extent.saturating_sub(self.positions.len()))?;
-        if self.in_use && self.positions.len() < extent {
+        if (1..extent).contains(&self.positions.len()) {
             self.positions.resize(extent, 0);
         }
         Ok(())
     }
 
-    pub(crate) fn start(&mut self, extent: usize, free: impl Iterator<Item = usize>) {
+    pub(crate) fn start(&mut self, free: impl Iterator<Item = usize>) {
         self.in_use = true;
-        self.positions.resize(extent, 0);
-        free.for_each(|slot| self.push(slot));
+        self.list.extend(free.map(|slot| slot as u32));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, slot: usize) {
         if self.in_use {
-            self.positions[slot] = self.list.len() as u32;
+            self.note_position(slot as u32, self.list.len());
             self.list.push(slot as u32);
         }
     }
 
-    /// `likely_position` saves a cache miss when it is right.
-    #[inline]
-    pub(crate) fn remove(&mut self, slot: usize, likely_position: usize) {
-        if self.in_use {
-            let position = match self.list.get(likely_position) {
-                Some(&listed) if listed as usize == slot => likely_position,
-                _ => self.positions[slot] as usize,
-            };
-            let last = self.list[self.list.len() - 1];
-            self.positions[last as usize] = position as u32;
-            self.list.swap_remove(position);
+    #[inline(always)]
+    fn note_position(&mut self, slot: u32, position: usize) {
+        if let Some(noted) = self.positions.get_mut(slot as usize) {
+            *noted = position as u32;
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove_at(&mut self, position: usize) {
+        self.note_position(self.list[self.list.len() - 1], position);
+        self.list.swap_remove(position);
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, slot: usize, extent: usize) {
+        if self.in_use {
+            if self.positions.is_empty() {
+                self.note_positions(extent);
+            }
+            self.remove_at(self.positions[slot] as usize);
+        }
+    }
+
+    #[cold]
+    fn note_positions(&mut self, extent: usize) {
+        self.positions.resize(extent, 0);
+        (0..self.list.len()).for_each(|position| self.note_position(self.list[position], position));
     }
 
     pub(crate) fn shrink_to(&mut self, extent: usize) {
@@ -76,11 +90,10 @@ impl IdleIndex {
     }
 
     pub(crate) fn check_invariants(&self, free: impl Iterator<Item = usize>) {
-        let mut count = 0;
-        for slot in free.filter(|_| self.in_use) {
-            assert_eq!(self.list[self.positions[slot] as usize] as usize, slot);
-            count += 1;
-        }
-        assert_eq!(self.list.len(), count);
+        let mut listed: Vec<usize> = self.list.iter().map(|&slot| slot as usize).collect();
+        let noted = |(position, &slot): (usize, &usize)| self.positions[slot] as usize == position;
+        assert!(self.positions.is_empty() || listed.iter().enumerate().all(noted));
+        listed.sort_unstable();
+        assert!(listed.into_iter().eq(free.filter(|_| self.in_use)));
     }
 }

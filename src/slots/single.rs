@@ -64,18 +64,15 @@ impl Slots {
     /// Ends the life that `key` names. False if it is not live.
     #[inline(always)]
     pub(crate) fn release(&mut self, key: Key) -> bool {
-        if !self.contains(key) {
+        if !self.end_life(key) {
             return false;
         }
         let (slot, index) = (key.slot(), key.slot() / WORD);
-        // SAFETY: live slots are below the watermark.
-        unsafe { self.store(slot, key.generation() + 1) };
-        self.live -= 1;
         if self.hand == 0 {
             // A release followed by an acquire then never touches the bitset.
             self.set_hand(index, bit(slot));
         } else {
-            // SAFETY: `words` reaches the watermark.
+            // SAFETY: the slot was live, and `words` reaches the watermark.
             let word = unsafe { self.words.get_unchecked_mut(index) };
             let before = word.free;
             word.free = before | bit(slot);
@@ -84,6 +81,28 @@ impl Slots {
             }
         }
         true
+    }
+
+    /// `release` for when the next acquire will choose its own slot, and so has no use for the hand.
+    #[inline(always)]
+    pub(crate) fn release_past_hand(&mut self, key: Key) -> bool {
+        let ended = self.end_life(key);
+        if ended {
+            self.mark_free(key.slot() / WORD, bit(key.slot()));
+        }
+        ended
+    }
+
+    /// The caller must then mark the slot free.
+    #[inline(always)]
+    fn end_life(&mut self, key: Key) -> bool {
+        let live = self.contains(key);
+        if live {
+            // SAFETY: live slots are below the watermark.
+            unsafe { self.store(key.slot(), key.generation() + 1) };
+            self.live -= 1;
+        }
+        live
     }
 }
 

@@ -64,7 +64,7 @@ impl WordSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, word: usize) {
         let leaf = word / WORD;
         let before = self.nodes[leaf];
@@ -83,7 +83,7 @@ impl WordSet {
     }
 
     /// Takes the condition as data, because after a random pick it is a coin toss.
-    #[inline]
+    #[inline(always)]
     pub(super) fn remove_if(&mut self, word: usize, remove: bool) {
         let leaf = word / WORD;
         self.nodes[leaf] &= !(u64::from(remove) << (word % WORD));

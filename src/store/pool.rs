@@ -45,6 +45,13 @@ impl<T> PoolStore<T> {
         self.slots.release(key).then(|| unsafe { held_mut(&mut self.values, key.slot()) })
     }
 
+    /// See [`Slots::release_past_hand`].
+    #[inline(always)]
+    pub(crate) fn release_past_hand(&mut self, key: Key) -> Option<&mut T> {
+        // SAFETY: Storage and Held, as the slot is still open.
+        self.slots.release_past_hand(key).then(|| unsafe { held_mut(&mut self.values, key.slot()) })
+    }
+
     /// Opens the closed `slot` with an idle object in it.
     pub(crate) fn put(&mut self, slot: usize, object: T) {
         debug_assert!(!self.slots.is_open(slot));
@@ -77,12 +84,12 @@ impl<T> PoolStore<T> {
 
     // The slot operations below open and close nothing, so they cannot break the invariants.
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offer(&mut self, slot: usize) {
         self.slots.offer(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_free_from(&mut self, start: usize) -> Option<usize> {
         self.slots.next_free_from(start)
     }

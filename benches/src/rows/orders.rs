@@ -1,14 +1,13 @@
-//! Release a random live object and acquire another, in each order, at a steady fill.
+//! Release live objects in random order and acquire one for each, at a steady fill.
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
+use rand::seq::SliceRandom;
 use spawnpool::{Handle, Pool};
 
 use super::{LARGE, MEDIUM, label};
 use crate::peers::Value;
-use crate::{Contender, Row, contender, seeded, timed};
-
-const STEPS: usize = 16_384;
+use crate::{Contender, Row, contender, seeded, timed_repeats};
 
 pub(super) fn rows() -> Vec<Row> {
     let fills = [10, 500, 990, 999];
@@ -41,12 +40,12 @@ fn ordered(
     contender(name, move || {
         let (mut pool, mut rng) = (Pool::from_prefab([0; 4], slots).with_limit(slots), seeded());
         let mut handles: Vec<_> = (0..live).map(|_| acquire(&mut pool, &mut rng)).collect();
+        handles.shuffle(&mut rng);
         move || {
-            timed(STEPS, &mut pool, |pool| {
-                for _ in 0..STEPS {
-                    let handle = &mut handles[rng.random_range(0..live as u32) as usize];
+            timed_repeats(live, &mut (&mut pool, &mut rng), |(pool, rng)| {
+                for handle in &mut handles {
                     pool.release(*handle);
-                    *handle = acquire(pool, &mut rng);
+                    *handle = acquire(pool, rng);
                 }
             })
         }
@@ -68,12 +67,14 @@ fn retrying(slots: usize, live: usize) -> Contender {
     contender("retrying random slots", move || {
         let (mut pool, mut rng) = ((vec![false; slots], vec![[1; 4]; slots]), seeded());
         let mut held: Vec<_> = (0..live).map(|_| acquire(&mut pool, &mut rng)).collect();
+        // A whole pass at 99.9% would take seconds.
+        let (steps, mut next) = (live.min(4096), 0);
         move || {
-            timed(STEPS, &mut pool, |pool| {
-                for _ in 0..STEPS {
-                    let slot = &mut held[rng.random_range(0..live as u32) as usize];
+            next = if next + 2 * steps <= live { next + steps } else { 0 };
+            timed_repeats(steps, &mut (&mut pool, &mut rng), |(pool, rng)| {
+                for slot in &mut held[next..next + steps] {
                     pool.0[*slot] = false;
-                    *slot = acquire(pool, &mut rng);
+                    *slot = acquire(pool, rng);
                 }
             })
         }
