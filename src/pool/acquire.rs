@@ -68,7 +68,11 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     ) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         let engine = &mut self.engine;
         let ready = engine.has_room() && engine.books.idle.in_use();
-        let idle = if ready { engine.store.slots().free_len() } else { engine.idle_once_room_is_made()? };
+        let idle = if ready {
+            engine.store.slots().free_len()
+        } else {
+            engine.idle_once_room_is_made()?
+        };
         // The pick comes first, so that a bad one recycles and builds nothing.
         let (pick, idle) = (pick(idle as u32), idle as u32);
         if pick >= idle {

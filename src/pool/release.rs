@@ -71,8 +71,11 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     #[inline(never)]
     fn release_with_books(&mut self, key: Key) -> bool {
         let picks_at_random = self.books.idle.in_use();
-        let object =
-            if picks_at_random { self.store.release_past_hand(key) } else { self.store.release(key) };
+        let object = if picks_at_random {
+            self.store.release_past_hand(key)
+        } else {
+            self.store.release(key)
+        };
         let Some(object) = object else { return false };
         self.books.released(key.slot());
         if self.books.pooled {

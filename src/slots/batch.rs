@@ -15,26 +15,25 @@ impl Slots {
     #[inline]
     pub(crate) fn occupy_many(&mut self, count: usize, mut prepare: impl FnMut(Key)) -> usize {
         let mut left = count;
-        while left > 0 {
-            if left >= WORD && self.hand_is_a_fresh_word() {
+        while left > 0 && (self.hand != 0 || self.refill_hand()) {
+            if self.hand == !0 && left >= WORD && !self.hand_has_worn_out_slot() {
                 self.occupy_hand(&mut prepare);
                 left -= WORD;
-            } else if let Some(vacancy) = self.vacancy() {
+                continue;
+            }
+            while left > 0 && self.hand != 0 {
+                let Some(vacancy) = self.vacancy_in_hand() else { return count - left };
                 prepare(vacancy.key());
                 vacancy.occupy();
                 left -= 1;
-            } else {
-                break;
             }
         }
         count - left
     }
 
     #[inline]
-    fn hand_is_a_fresh_word(&mut self) -> bool {
-        (self.hand != 0 || self.refill_hand())
-            && self.hand == !0
-            && self.generations[self.hand_word()].iter().fold(0, |all, one| all | one) < WORN_OUT
+    fn hand_has_worn_out_slot(&self) -> bool {
+        self.generations[self.hand_word()].iter().fold(0, |all, one| all | one) >= WORN_OUT
     }
 
     #[inline]

@@ -76,12 +76,19 @@ impl<T> ArenaStore<T> {
     }
 
     /// Opens slots until `additional` are free, the next of them usable.
+    #[inline]
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), CapacityError> {
         while additional > 0 && (self.slots.free_len() < additional || !self.has_room()) {
-            let extent = self.extent();
-            self.try_extend_to(grown_extent(extent, additional - self.slots.free_len())?)?;
-            self.slots.open(extent..self.values.len());
+            self.grow(additional - self.slots.free_len())?;
         }
+        Ok(())
+    }
+
+    #[cold]
+    fn grow(&mut self, missing: usize) -> Result<(), CapacityError> {
+        let extent = self.extent();
+        self.try_extend_to(grown_extent(extent, missing)?)?;
+        self.slots.open(extent..self.values.len());
         Ok(())
     }
 
