@@ -61,9 +61,10 @@ impl Slots {
         (generation < WORN_OUT).then_some(Vacancy { key, rest, slots: self })
     }
 
-    /// Ends the life that `key` names. False if it is not live.
+    /// Ends the life that `key` names. False if it is not live. Calls `goes_next` if the slot will
+    /// be the next handed out.
     #[inline(always)]
-    pub(crate) fn release(&mut self, key: Key) -> bool {
+    pub(crate) fn release(&mut self, key: Key, goes_next: impl FnOnce()) -> bool {
         if !self.end_life(key) {
             return false;
         }
@@ -71,6 +72,7 @@ impl Slots {
         if self.hand == 0 {
             // A release followed by an acquire then never touches the bitset.
             self.set_hand(index, bit(slot));
+            goes_next();
         } else {
             // SAFETY: the slot was live, and `words` reaches the watermark.
             let word = unsafe { self.words.get_unchecked_mut(index) };

@@ -2,7 +2,7 @@
 
 use core::mem;
 
-use super::{ArenaStore, drop_values, prefetch_whole};
+use super::{ArenaStore, drop_values};
 use crate::CapacityError;
 use crate::handle::Key;
 use crate::slots::grown_extent;
@@ -14,9 +14,7 @@ impl<T> ArenaStore<T> {
         let Some(vacancy) = self.slots.vacancy() else { return Err(value) };
         let key = vacancy.occupy();
         // SAFETY: Storage, as the slot is open. The write restores Held.
-        let place = unsafe { self.values.get_unchecked_mut(key.slot()) };
-        prefetch_whole(place);
-        place.write(value);
+        unsafe { self.values.get_unchecked_mut(key.slot()) }.write(value);
         Ok(key)
     }
 
@@ -44,11 +42,9 @@ impl<T> ArenaStore<T> {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
-        let values = self.values.as_slice();
         // SAFETY: Storage and Held, as the slot was live. Now it is free, so this read is the last.
-        self.slots
-            .release(key)
-            .then(|| unsafe { values.get_unchecked(key.slot()).assume_init_read() })
+        self.end_life(key)
+            .then(|| unsafe { self.values.get_unchecked(key.slot()).assume_init_read() })
     }
 
     /// Makes the free `slot` the next to be filled.

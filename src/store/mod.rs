@@ -120,6 +120,13 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         disjoint.then(|| keys.map(|key| unsafe { (*values.add(key.slot())).assume_init_mut() }))
     }
 
+    /// Releases the slot, and leaves its value to the caller.
+    #[inline(always)]
+    fn end_life(&mut self, key: Key) -> bool {
+        let values = self.values.as_ptr();
+        self.slots.release(key, || prefetch_whole(values.wrapping_add(key.slot())))
+    }
+
     /// The first live key from slot `start` on that `wanted` accepts.
     #[inline]
     pub(crate) fn find(

@@ -21,7 +21,6 @@ impl<T> PoolStore<T> {
         let slot = vacancy.key().slot();
         // SAFETY: Storage and Held, as the slot is open.
         let object = unsafe { held_mut(&mut self.values, slot) };
-        prefetch_whole(object);
         prepare(slot, object);
         (vacancy.occupy(), object)
     }
@@ -42,7 +41,7 @@ impl<T> PoolStore<T> {
     #[inline(always)]
     pub(crate) fn release(&mut self, key: Key) -> Option<&mut T> {
         // SAFETY: Storage and Held, as the slot is still open.
-        self.slots.release(key).then(|| unsafe { held_mut(&mut self.values, key.slot()) })
+        self.end_life(key).then(|| unsafe { held_mut(&mut self.values, key.slot()) })
     }
 
     /// See [`Slots::release_past_hand`].
@@ -86,6 +85,7 @@ impl<T> PoolStore<T> {
 
     #[inline(always)]
     pub(crate) fn offer(&mut self, slot: usize) {
+        prefetch_whole(self.values.as_ptr().wrapping_add(slot));
         self.slots.offer(slot);
     }
 
