@@ -11,7 +11,8 @@ const GROUP: usize = 4;
 
 impl Slots {
     /// Starts up to `count` lives, calling `prepare` just before each. Returns how many: fewer if
-    /// the free slots run out or a worn-out one comes up.
+    /// the free slots run out or a worn-out one comes up. If `prepare` panics, the key it saw is
+    /// stale for good.
     #[inline]
     pub(crate) fn occupy_many(&mut self, count: usize, mut prepare: impl FnMut(Key)) -> usize {
         let mut left = count;
@@ -22,7 +23,8 @@ impl Slots {
                 continue;
             }
             while left > 0 && self.hand != 0 {
-                let Some(vacancy) = self.vacancy_in_hand() else { return count - left };
+                let Some(mut vacancy) = self.vacancy_in_hand() else { return count - left };
+                vacancy.burn();
                 prepare(vacancy.key());
                 vacancy.occupy();
                 left -= 1;
@@ -43,6 +45,9 @@ impl Slots {
         // Commits from a guard, so that a panic keeps the slots prepared before it.
         let mut state = guard((&mut generations[base / WORD], 0), |(generations, prepared)| {
             generations[..prepared].iter_mut().for_each(|generation| *generation += 1);
+            if let Some(exposed) = generations.get_mut(prepared) {
+                *exposed += 2;
+            }
             *hand = !low_bits(prepared);
             *live += prepared;
         });

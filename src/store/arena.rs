@@ -74,7 +74,7 @@ impl<T> ArenaStore<T> {
     /// Opens slots until `additional` are free, the next of them usable.
     #[inline]
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), CapacityError> {
-        while additional > 0 && (self.slots.free_len() < additional || !self.has_room()) {
+        while additional > 0 && (!self.has_room() || self.slots.free_len() < additional) {
             self.grow(additional - self.slots.free_len())?;
         }
         Ok(())
