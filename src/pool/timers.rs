@@ -7,6 +7,7 @@ use core::cmp::Reverse;
 use super::Pool;
 use crate::handle::Key;
 use crate::slots::try_lengthen;
+use crate::unwind::finish_despite_panic;
 use crate::{CapacityError, Handle, Recipe};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
@@ -43,11 +44,14 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// in slot order. O(log n) for each timer due.
     pub fn tick_by(&mut self, ticks: u32) -> usize {
         self.engine.books.timers.now += u64::from(ticks);
-        let mut released = 0;
-        while let Some(key) = self.engine.books.timers.pop_due() {
-            released += usize::from(self.engine.release(key));
-        }
-        released
+        let before = self.len();
+        // If one hook panics, no timer is left overdue.
+        finish_despite_panic(&mut self.engine, |engine| {
+            while let Some(key) = engine.books.timers.pop_due() {
+                engine.release(key);
+            }
+        });
+        before - self.len()
     }
 }
 

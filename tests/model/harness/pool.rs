@@ -162,7 +162,7 @@ impl<V: Value, const HOOK: bool> Subject for Checked<V, HOOK> {
         let stats = self.pool.stats();
         (self.stock.objects, self.stock.peak, self.stock.grown) =
             (self.pool.capacity(), stats.peak, stats.grown);
-        // A panic may come before or after a rebuild takes effect, or between two timers.
+        // A panic may come before or after a rebuild takes effect.
         let books = &serde_json::to_value(&self.pool).unwrap()["state"];
         self.stock.limit = self.pool.limit();
         self.stock.recycles = !books["books"]["ages"].is_null();
