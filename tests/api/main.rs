@@ -1,0 +1,30 @@
+//! The public API, case by case. `tests/model` covers the combinations.
+
+mod arena;
+mod faults;
+#[cfg(feature = "rand")]
+mod first_programs;
+mod handle;
+mod hooks;
+mod interop;
+mod manager;
+mod pool;
+mod random;
+#[cfg(feature = "serde")]
+mod saves;
+mod scenes;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use spawnpool::Handle;
+
+fn forge<Tag>(index: u32, generation: u32) -> Handle<Tag> {
+    Handle::from_bits(u64::from(generation) << 32 | u64::from(index)).unwrap()
+}
+
+/// The message that `work` panics with.
+fn panic_message<R>(work: impl FnOnce() -> R) -> String {
+    let payload = catch_unwind(AssertUnwindSafe(work)).err().expect("it should panic");
+    let literal = payload.downcast_ref::<&str>().map(|text| text.to_string());
+    literal.unwrap_or_else(|| *payload.downcast().unwrap())
+}

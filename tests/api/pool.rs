@@ -1,0 +1,178 @@
+use std::collections::HashSet;
+
+use spawnpool::{
+    AcquireError, CapacityError, FnPool, MAX_SLOTS, Pool, Prefab, PrefabError, Recipe,
+};
+
+fn census(pool: &mut Pool<char>) -> String {
+    pool.acquire_many(pool.idle_len(), |_, _| {}).unwrap();
+    pool.values().collect()
+}
+
+#[test]
+fn a_pool_fits_in_a_game_struct_that_is_clone_and_send() {
+    #[derive(Clone)]
+    struct Game {
+        bullets: Pool<u32>,
+        trails: FnPool<Vec<f32>>,
+    }
+    let game = Game { bullets: Pool::default(), trails: Pool::from_fn(Vec::new, Vec::clear, 3) };
+    let sizes =
+        std::thread::spawn(move || (game.clone().bullets.capacity(), game.trails.capacity()));
+    assert_eq!(sizes.join().unwrap(), (0, 3));
+}
+
+#[test]
+fn a_full_pool_is_an_error_for_every_acquire() {
+    let mut pool = Pool::from_prefab(0, 1).with_limit(2);
+    pool.acquire_many(2, |_, _| {}).unwrap();
+    let errors = [
+        pool.acquire().err(),
+        pool.acquire_next().err(),
+        pool.acquire_random_with(|_| 0).err(),
+        pool.acquire_many(1, |_, _| {}).err(),
+        pool.scoped().err(),
+    ];
+    assert_eq!(errors, [Some(AcquireError::Full { limit: 2 }); 5]);
+    assert_eq!(errors[0].unwrap().to_string(), "the pool is full: its limit is 2 objects");
+    assert!(Pool::from_prefab(0, 4).with_recycling(0).acquire().is_err());
+}
+
+#[test]
+fn round_robin_moves_on_wraps_and_restarts_after_a_recall() {
+    let mut pool = Pool::from_prefab((), 10_000);
+    let mut order = Vec::new();
+    for _ in 0..10_002 {
+        let (handle, _) = pool.acquire_next().unwrap();
+        order.push(handle.index());
+        pool.release(handle);
+    }
+    assert!(order.into_iter().eq((0..10_000).chain(0..2)));
+
+    pool.recall_all();
+    pool.acquire_many(10_000, |_, _| {}).unwrap();
+    pool.retain(|handle, _| ![1, 63, 64, 5000, 9999].contains(&handle.index()));
+    assert_eq!([(); 3].map(|()| pool.acquire_next().unwrap().0.index()), [1, 63, 64]);
+    pool.retain(|handle, _| ![0, 2].contains(&handle.index()));
+    assert_eq!(
+        [(); 5].map(|()| pool.acquire_next().unwrap().0.index()),
+        [5000, 9999, 0, 2, 10_000]
+    );
+}
+
+#[test]
+fn after_a_recall_slots_are_handed_out_from_the_start() {
+    fn check(mut pool: Pool<u8, impl Recipe<u8>>) {
+        pool.acquire_many(100, |_, _| {}).unwrap();
+        pool.retain(|handle, _| handle.index() < 99);
+        pool.recall_all();
+        assert_eq!(
+            [pool.acquire().unwrap().0.index(), pool.acquire_next().unwrap().0.index()],
+            [0, 1]
+        );
+    }
+    check(Pool::from_prefab(0, 100));
+    check(Pool::from_recipe(Prefab::new(0).with_release_hook(|_| {}), 100));
+}
+
+#[test]
+fn a_mix_is_even_and_misses_no_kind() {
+    assert_eq!(census(&mut Pool::from_prefabs("abc".chars(), 7).unwrap()), "abcabca");
+    assert_eq!(census(&mut Pool::from_prefabs("abc".chars(), 0).unwrap()), "abc");
+    assert_eq!(Pool::<u8>::from_prefabs([], 5).err(), Some(PrefabError::Empty));
+    assert_eq!(Prefab::weighted([('a', 0)]).err(), Some(PrefabError::NoWeight));
+}
+
+#[test]
+fn weights_hold_through_growth_and_trimming() {
+    let weighted = Prefab::weighted([('a', 1), ('b', 3), ('c', 0)]).unwrap();
+    let mut pool = Pool::from_recipe(weighted.with_acquire_hook(|_| {}), 0);
+    pool.acquire_many(8, |_, _| {}).unwrap();
+    assert_eq!(pool.values().collect::<String>(), "babbbabb");
+
+    pool.retain(|_, kind| *kind == 'b');
+    pool.trim(0);
+    let (handle, object) = pool.acquire().unwrap();
+    assert_eq!(std::mem::replace(object, '?'), 'a');
+    assert_eq!((pool.kind(handle), pool.prefab_of(handle)), (Some(0), Some(&'a')));
+    assert_eq!([(); 2].map(|()| *pool.acquire().unwrap().1), ['a', 'b']);
+}
+
+#[test]
+fn trimming_moves_idle_objects_down_and_keeps_handles_stale() {
+    let mut pool = Pool::from_prefabs("ab".chars(), 1000).unwrap();
+    let mut old = Vec::new();
+    pool.acquire_many(1000, |handle, _| old.push(handle)).unwrap();
+    pool.retain(|handle, _| handle.index() == 999);
+    assert_eq!((pool.trim(0), pool.recall_all(), pool.trim(1)), (999, 1, 0));
+    let (handle, &mut kind) = pool.acquire().unwrap();
+    assert_eq!((handle.index(), kind), (0, 'b'));
+    pool.acquire_many(1500, |_, _| {}).unwrap();
+    assert!(old.iter().all(|&handle| !pool.contains_key(handle)));
+}
+
+#[test]
+fn rebuild_keeps_the_handles_of_both_pools_stale() {
+    for (old_size, new_size) in [(200, 10), (10, 200)] {
+        let mut stale = HashSet::new();
+        let [mut pool, next] = [(old_size, 1), (new_size, 3)].map(|(size, lives)| {
+            let mut pool = Pool::from_prefab(0, size);
+            for _ in 0..lives {
+                pool.recall_all();
+                pool.acquire_many(size, |handle, _| _ = stale.insert(handle)).unwrap();
+            }
+            pool
+        });
+        pool.rebuild(next);
+        assert_eq!((pool.len(), pool.idle_len()), (0, new_size));
+        pool.acquire_many(300, |handle, _| assert!(!stale.contains(&handle))).unwrap();
+    }
+}
+
+#[test]
+fn a_timer_never_hits_the_slots_next_user() {
+    let mut pool = Pool::from_prefab(0, 1);
+    let (early, _) = pool.acquire().unwrap();
+    assert!(pool.release_after(early, 2) && pool.release(early) && !pool.release_after(early, 2));
+    let (next, _) = pool.acquire().unwrap();
+    assert_eq!((next.index(), pool.tick_by(10), pool.len()), (early.index(), 0, 1));
+
+    (0..100).rev().for_each(|ticks| assert!(pool.release_after(next, ticks + 3)));
+    assert_eq!([pool.tick(), pool.tick(), pool.tick()], [0, 0, 1]);
+}
+
+#[test]
+fn scratch_objects_go_back_even_after_a_panic() {
+    let mut pool = Pool::from_fn(String::new, String::clear, 0).with_recycling(3);
+    let message = crate::panic_message(|| {
+        let mut scratch = pool.scoped().unwrap();
+        scratch.push('x');
+        panic!("{} {scratch:?}", *scratch);
+    });
+    assert_eq!(message, r#"x ["x"]"#);
+    assert_eq!(pool.scoped_many::<3>().unwrap().objects().map(|text| text.len()), [0; 3]);
+    assert_eq!(
+        (pool.scoped_many::<4>().err(), pool.len()),
+        (Some(AcquireError::Full { limit: 3 }), 0)
+    );
+}
+
+#[test]
+fn stats_count_peak_and_growth() {
+    let mut pool = Pool::from_prefab(0, 2);
+    pool.acquire_many(5, |_, _| {}).unwrap();
+    pool.recall_all();
+    pool.acquire().unwrap();
+    let stats = pool.stats();
+    assert_eq!((stats.live, stats.idle, stats.peak, stats.grown), (1, 4, 5, 3));
+}
+
+#[test]
+fn too_many_objects_are_refused_before_any_is_built() {
+    let mut pool = Pool::from_fn(|| -> u8 { panic!("built") }, |_| {}, 0);
+    assert_eq!(pool.prewarm(MAX_SLOTS + 1), Err(CapacityError::TooManySlots));
+    assert!(pool.acquire_many(usize::MAX, |_, _| {}).is_err());
+    let error = Pool::from_prefabs([0u8], usize::MAX).unwrap_err();
+    assert_eq!(error.to_string(), "a container holds at most 1073741824 slots");
+    assert_eq!(crate::panic_message(|| Pool::from_prefab(0u8, usize::MAX)), error.to_string());
+}
