@@ -80,3 +80,11 @@ pub use pool::{FnPool, Pool, Scoped, Stats};
 pub use recipe::{Prefab, Recipe};
 pub use scene::{Scene, SceneCache, SceneKey, SceneName, Superseded, SwitchTicket};
 pub use slots::MAX_SLOTS;
+
+/// Runs the code in the README and the docs as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/migration.md")]
+#[doc = include_str!("../docs/checking.md")]
+struct Manual;

@@ -84,7 +84,7 @@ fn a_pool_loses_nothing() {
 }
 
 #[test]
-#[ignore = "needs a real memory cap: .ci/run sets one with ulimit"]
+#[ignore = "needs a real memory cap: .ci/run sets one"]
 fn under_a_memory_cap_growth_stops_with_an_error() {
     let mut arena = Arena::new();
     assert_eq!(arena.try_reserve(spawnpool::MAX_SLOTS), Err(CapacityError::OutOfMemory));
