@@ -62,8 +62,10 @@ impl Slots {
     /// branch, and take effect at the end of each word.
     #[inline]
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(Key) -> bool) {
-        for index in 0..self.watermark / WORD {
-            let live = self.live_words().get(index);
+        let mut next = 0;
+        while next < self.watermark / WORD {
+            let (index, live) = (next, self.live_words().get(next));
+            next = self.live_words().after(index, live);
             if live == 0 {
                 continue;
             }

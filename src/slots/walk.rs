@@ -6,6 +6,9 @@ use core::ops::Range;
 use super::bits::{Bits, WORD, bits_from, low_bits};
 use super::{Slots, Word};
 
+/// How many words a sweep skips at a time where all are empty.
+const STRETCH: usize = 16;
+
 impl Slots {
     #[inline]
     pub(crate) fn live_words(&self) -> LiveWords<'_> {
@@ -15,7 +18,12 @@ impl Slots {
 
     #[inline]
     pub(crate) fn live_slots(&self) -> LiveSlots<'_> {
-        LiveSlots::new(self.live_words(), 0, self.live)
+        let live = self.live_words();
+        let mut slots = LiveSlots::new(live, 0, self.live);
+        if live.is_packed(self.live) {
+            (slots.run, slots.next_word, slots.only_run) = (0..self.live, live.len(), true);
+        }
+        slots
     }
 
     /// The first live slot from `start` on that `wanted` accepts.
@@ -26,11 +34,16 @@ impl Slots {
         mut wanted: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
         let live = self.live_words();
-        let mut ahead = bits_from(start);
-        (start / WORD..live.len()).find_map(|index| {
-            Bits::new(index, live.get(index) & mem::replace(&mut ahead, !0))
-                .find(|&slot| wanted(slot))
-        })
+        let mut index = start / WORD;
+        let mut mask = live.get(index) & bits_from(start);
+        while index < live.len() {
+            if let Some(slot) = Bits::new(index, mask).find(|&slot| wanted(slot)) {
+                return Some(slot);
+            }
+            index = live.after(index, mask);
+            mask = live.get(index);
+        }
+        None
     }
 
     /// The last live slot before `end`.
@@ -62,6 +75,36 @@ impl LiveWords<'_> {
         let in_hand = if index == self.hand_word { self.hand } else { 0 };
         self.words.get(index).map_or(0, |word| !(word.free | word.closed | in_hand))
     }
+
+    /// The next word worth reading after `index`, whose mask is `mask`. It skips empty stretches,
+    /// but looks for one only now and then, so that scattered empty words cost nothing extra.
+    #[inline(always)]
+    pub(super) fn after(&self, index: usize, mask: u64) -> usize {
+        let next = index + 1;
+        if mask | (next % STRETCH) as u64 == 0 {
+            next + empty_lead(&self.words[next..])
+        } else {
+            next
+        }
+    }
+
+    /// Whether the `count` live slots are known to be the first `count`. O(1): if the last word
+    /// has just its share of them, counting shows that the others are full.
+    #[inline]
+    fn is_packed(&self, count: usize) -> bool {
+        let last = self.len().saturating_sub(1);
+        count.checked_sub(last * WORD).is_some_and(|share| self.get(last) == low_bits(share))
+    }
+}
+
+/// How many of the first words have no live slot, in whole stretches.
+#[cold]
+#[inline(never)]
+fn empty_lead(words: &[Word]) -> usize {
+    let is_empty = |stretch: &&[Word]| {
+        stretch.iter().fold(!0, |vacant, word| vacant & (word.free | word.closed)) == !0
+    };
+    STRETCH * words.chunks_exact(STRETCH).take_while(is_empty).count()
 }
 
 /// Yields each live slot once, in order.
@@ -73,6 +116,9 @@ pub(crate) struct LiveSlots<'a> {
     front: Bits,
     /// A full word goes here, because counting is faster than finding bits.
     run: Range<usize>,
+    /// `run` is the whole walk. This never changes, so the compiler can give a `for` loop a second,
+    /// counted version, and vectorise it.
+    only_run: bool,
     next_word: usize,
     live: LiveWords<'a>,
     /// The rest of the word just past the end of `live`.
@@ -83,7 +129,15 @@ pub(crate) struct LiveSlots<'a> {
 impl<'a> LiveSlots<'a> {
     #[inline]
     fn new(live: LiveWords<'a>, next_word: usize, remaining: usize) -> Self {
-        Self { front: Bits::new(0, 0), run: 0..0, next_word, live, back: 0, remaining }
+        Self {
+            front: Bits::new(0, 0),
+            run: 0..0,
+            only_run: false,
+            next_word,
+            live,
+            back: 0,
+            remaining,
+        }
     }
 
     /// Loads the next word into `front` or `run`, which are both empty.
@@ -91,8 +145,9 @@ impl<'a> LiveSlots<'a> {
     fn advance(&mut self) -> Option<()> {
         let index = self.next_word;
         let mask = if index < self.live.len() {
-            self.next_word += 1;
-            self.live.get(index)
+            let mask = self.live.get(index);
+            self.next_word = self.live.after(index, mask);
+            mask
         } else if self.back != 0 {
             mem::take(&mut self.back)
         } else {
@@ -119,14 +174,14 @@ impl<'a> LiveSlots<'a> {
     /// Each longest stretch of neighbouring live slots, for a walk that has not started.
     #[inline]
     pub(crate) fn runs(self) -> impl Iterator<Item = Range<usize>> + use<'a> {
-        let (live, mut index) = (self.live, self.next_word);
+        let (live, mut index) = (self.live, 0);
         let mut mask = live.get(index);
         core::iter::from_fn(move || {
             while mask == 0 {
                 if index >= live.len() {
                     return None;
                 }
-                index += 1;
+                index = live.after(index, mask);
                 mask = live.get(index);
             }
             let start = index * WORD + mask.trailing_zeros() as usize;
@@ -158,12 +213,13 @@ impl<'a> LiveSlots<'a> {
     /// Gives away the upper half of the words, for a walk that has not started.
     #[cfg(feature = "rayon")]
     pub(crate) fn split_off(&mut self) -> Option<Self> {
-        let (live, middle) = (self.live, self.next_word.midpoint(self.live.len()));
-        (middle > self.next_word).then(|| {
+        let (live, first) = (self.live, if self.only_run { 0 } else { self.next_word });
+        let middle = first.midpoint(live.len());
+        (middle > first).then(|| {
             let upper =
                 (middle..live.len()).map(|index| live.get(index).count_ones() as usize).sum();
-            self.live.words = &live.words[..middle];
-            self.remaining -= upper;
+            let lower = LiveWords { words: &live.words[..middle], ..live };
+            *self = Self::new(lower, first, self.remaining - upper);
             Self::new(live, middle, upper)
         })
     }
@@ -174,7 +230,9 @@ impl Iterator for LiveSlots<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let slot = if let Some(slot) = self.front.next() {
+        let slot = if self.only_run {
+            self.run.next()?
+        } else if let Some(slot) = self.front.next() {
             slot
         } else if self.run.start < self.run.end {
             // `Range::next` compiles to a conditional move here, which halves the speed.

@@ -17,8 +17,14 @@ pub(super) enum Work {
     Churn,
     Remove,
     Refill,
-    For { percent: usize },
-    ForEach { percent: usize },
+    For {
+        percent: usize,
+    },
+    ForEach {
+        percent: usize,
+    },
+    /// Only the first and last 0.5% of the slots are live.
+    Clumps,
     Frame,
     Clear,
 }
@@ -35,6 +41,7 @@ impl Work {
             Self::Refill => "refill".into(),
             Self::For { percent } => format!("`for` at {percent}%"),
             Self::ForEach { percent } => format!("`for_each` at {percent}%"),
+            Self::Clumps => "`for` at 1% in two clumps".into(),
             Self::Frame => "frame".into(),
             Self::Clear => "clear and refill".into(),
         }
@@ -53,7 +60,9 @@ const CORE_WORK: [Work; 9] = [
     Work::Frame,
 ];
 
-const FURTHER_WORK: [Work; 8] = [
+const FURTHER_WORK: [Work; 10] = [
+    Work::For { percent: 99 },
+    Work::Clumps,
     Work::ForEach { percent: 100 },
     Work::ForEach { percent: 50 },
     Work::ForEach { percent: 10 },
@@ -216,15 +225,12 @@ fn prepare<C: Container<Value<WORDS>>, const WORDS: usize>(work: Work, slots: us
                 if matches!(work, Work::Remove) { remove } else { refill }
             })
         }
-        Work::For { percent } => {
-            let mut container = thinned::<C, WORDS>(slots, percent);
-            Box::new(move || {
-                timed_repeats(container.count(), &mut container, |container| {
-                    for value in container.values_mut() {
-                        update(value);
-                    }
-                })
-            })
+        Work::For { percent } => for_loop(thinned::<C, WORDS>(slots, percent)),
+        Work::Clumps => {
+            let (mut container, _) = full();
+            let gap = slots / 200..slots - slots / 200;
+            container.retain(|value| !gap.contains(&(value[0] as usize)));
+            for_loop(container)
         }
         Work::ForEach { percent } => {
             let mut container = thinned::<C, WORDS>(slots, percent);
@@ -250,6 +256,16 @@ fn prepare<C: Container<Value<WORDS>>, const WORDS: usize>(work: Work, slots: us
             })
         }
     }
+}
+
+fn for_loop<C: Container<Value<WORDS>>, const WORDS: usize>(mut container: C) -> Run {
+    Box::new(move || {
+        timed_repeats(container.count(), &mut container, |container| {
+            for value in container.values_mut() {
+                update(value);
+            }
+        })
+    })
 }
 
 /// Takes a frame off an object's life, and says whether any is left.
