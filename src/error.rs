@@ -154,8 +154,8 @@ pub enum ManagerError {
     DuplicateName(String),
     /// The pool had no object to hand out.
     Acquire {
-        /// The pool's name.
-        name: String,
+        /// The pool, by id: a full pool is routine, and copying its name would allocate.
+        pool: PoolId,
         /// Why not.
         cause: AcquireError,
     },
@@ -169,7 +169,7 @@ impl Display for ManagerError {
             Self::UnknownName(name) => write!(f, "no pool is named {name:?}"),
             Self::UnknownId(id) => write!(f, "no pool has the id {id:?}"),
             Self::DuplicateName(name) => write!(f, "a pool named {name:?} is already registered"),
-            Self::Acquire { name, cause } => write!(f, "pool {name:?}: {cause}"),
+            Self::Acquire { pool, cause } => write!(f, "pool {pool:?}: {cause}"),
             Self::Capacity(error) => error.fmt(f),
         }
     }

@@ -69,6 +69,30 @@ fn a_pool_and_its_clones_allocate_nothing_from_their_first_call() {
 }
 
 #[test]
+fn rolling_back_across_a_growth_allocates_nothing() {
+    let (small, large) = (Pool::from_prefab(0, 10), Pool::from_prefab(0, 10_000));
+    let mut pool = large.clone();
+    assert_no_allocation(|| {
+        pool.clone_from(&small);
+        pool.clone_from(&large);
+    });
+}
+
+#[test]
+fn a_full_pool_refuses_without_allocating() {
+    let mut pools = PoolManager::new();
+    pools.register_pool("full", Pool::from_prefab(0, 0).with_limit(0)).unwrap();
+    assert_no_allocation(|| assert!(pools.acquire("full").is_err()));
+}
+
+#[test]
+fn a_limit_caps_the_storage_too() {
+    let mut pool = Pool::from_prefab([0u8; 1000], 900).with_limit(1000);
+    let heap = measure(|| assert_eq!(pool.prewarm(1), Ok(1)));
+    assert!((100_000..103_000).contains(&heap.bytes_current), "{heap:?}");
+}
+
+#[test]
 fn timers_allocate_once() {
     let mut pool = Pool::from_prefab(0, 100);
     let (first, _) = pool.acquire().unwrap();

@@ -235,8 +235,9 @@ impl<T, R: Recipe<T>> Default for PoolManager<T, R> {
     }
 }
 
-/// Clones every pool as [`Pool`] does; ids and handles carry over. If a `Clone` or `Drop` panics in
-/// `clone_from`, the target is left with no pools.
+/// Clones every pool as [`Pool`] does; ids and handles carry over. `clone_from` drops the pools
+/// that the source lacks, which runs their release hooks; if a `Clone` or `Drop` panics in it, the
+/// target is left with no pools.
 impl<T: Clone, R: Recipe<T> + Clone> Clone for PoolManager<T, R> {
     fn clone(&self) -> Self {
         Self { entries: self.entries.clone(), ids: self.ids.clone() }

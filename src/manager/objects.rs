@@ -2,7 +2,7 @@
 
 use core::ops::{Index, IndexMut};
 
-use super::{Entry, PoolHandle, PoolId, PoolKey, PoolManager, owned};
+use super::{PoolHandle, PoolId, PoolKey, PoolManager};
 use crate::{AcquireError, Handle, InstantiateError, LookupError, ManagerError, Pool, Recipe};
 
 impl<T, R: Recipe<T>> PoolManager<T, R> {
@@ -15,8 +15,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         &mut self,
         pool: impl Into<PoolKey<'k>>,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
-        attribute(id, name, pool.acquire())
+        let (id, entry) = self.entry_mut(pool.into())?;
+        attribute(id, entry.pool.acquire())
     }
 
     /// [`Pool::acquire_next`] on one pool, at the same cost.
@@ -28,8 +28,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         &mut self,
         pool: impl Into<PoolKey<'k>>,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
-        attribute(id, name, pool.acquire_next())
+        let (id, entry) = self.entry_mut(pool.into())?;
+        attribute(id, entry.pool.acquire_next())
     }
 
     /// [`Pool::acquire_random`] on one pool. O(1).
@@ -43,8 +43,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         pool: impl Into<PoolKey<'k>>,
         rng: &mut G,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
-        attribute(id, name, pool.acquire_random(rng))
+        let (id, entry) = self.entry_mut(pool.into())?;
+        attribute(id, entry.pool.acquire_random(rng))
     }
 
     /// [`Pool::acquire_random_with`] on one pool. O(1).
@@ -57,8 +57,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         pool: impl Into<PoolKey<'k>>,
         pick: impl FnOnce(u32) -> u32,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
-        let (id, Entry { name, pool }) = self.entry_mut(pool.into())?;
-        attribute(id, name, pool.acquire_random_with(pick))
+        let (id, entry) = self.entry_mut(pool.into())?;
+        attribute(id, entry.pool.acquire_random_with(pick))
     }
 
     /// Acquires from the pool named `path`. If there is none yet, `load` supplies the recipe and
@@ -165,13 +165,13 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
 
     /// The live objects of all pools. A sweep of each.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (PoolHandle<T>, &T)> {
-        self.pools().flat_map(|(id, _, pool)| in_pool(id, pool.iter()))
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (PoolHandle<T>, &T)> {
+        self.entries.iter().flat_map(|(id, entry)| in_pool(PoolId(id), entry.pool.iter()))
     }
 
     /// The live objects of all pools. A sweep of each.
     #[inline]
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (PoolHandle<T>, &mut T)> {
+    pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = (PoolHandle<T>, &mut T)> {
         self.entries.iter_mut().flat_map(|(id, entry)| in_pool(PoolId(id), entry.pool.iter_mut()))
     }
 
@@ -183,7 +183,10 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     pub fn iter_in<'k>(
         &self,
         pool: impl Into<PoolKey<'k>>,
-    ) -> Result<impl ExactSizeIterator<Item = (PoolHandle<T>, &T)>, ManagerError> {
+    ) -> Result<
+        impl DoubleEndedIterator<Item = (PoolHandle<T>, &T)> + ExactSizeIterator,
+        ManagerError,
+    > {
         self.entry(pool.into()).map(|(id, entry)| in_pool(id, entry.pool.iter()))
     }
 
@@ -195,7 +198,10 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     pub fn iter_mut_in<'k>(
         &mut self,
         pool: impl Into<PoolKey<'k>>,
-    ) -> Result<impl ExactSizeIterator<Item = (PoolHandle<T>, &mut T)>, ManagerError> {
+    ) -> Result<
+        impl DoubleEndedIterator<Item = (PoolHandle<T>, &mut T)> + ExactSizeIterator,
+        ManagerError,
+    > {
         self.entry_mut(pool.into()).map(|(id, entry)| in_pool(id, entry.pool.iter_mut()))
     }
 
@@ -251,21 +257,20 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
 #[inline]
 fn in_pool<T, V>(
     id: PoolId,
-    entries: impl ExactSizeIterator<Item = (Handle<T>, V)>,
-) -> impl ExactSizeIterator<Item = (PoolHandle<T>, V)> {
+    entries: impl DoubleEndedIterator<Item = (Handle<T>, V)> + ExactSizeIterator,
+) -> impl DoubleEndedIterator<Item = (PoolHandle<T>, V)> + ExactSizeIterator {
     entries.map(move |(handle, object)| (id.handle(handle), object))
 }
 
-/// Adds the pool's id to a handle, or its name to an error.
+/// Adds the pool's id to a handle or an error.
 #[inline(always)]
-fn attribute<'a, T>(
+fn attribute<T>(
     id: PoolId,
-    name: &str,
-    acquired: Result<(Handle<T>, &'a mut T), AcquireError>,
-) -> Result<(PoolHandle<T>, &'a mut T), ManagerError> {
+    acquired: Result<(Handle<T>, &mut T), AcquireError>,
+) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
     match acquired {
         Ok((handle, object)) => Ok((id.handle(handle), object)),
-        Err(cause) => Err(ManagerError::Acquire { name: owned(name), cause }),
+        Err(cause) => Err(ManagerError::Acquire { pool: id, cause }),
     }
 }
 

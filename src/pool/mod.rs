@@ -41,6 +41,10 @@ use crate::{Handle, Prefab, Recipe};
 /// assert!(trails.get(first).is_none());
 /// # Ok::<(), spawnpool::AcquireError>(())
 /// ```
+///
+/// A slot costs `size_of::<T>()` plus 4.26 bytes, and 8 more that are reserved for the random pick
+/// and left untouched until then. After 2^30 lives a slot retires and its object moves to a fresh
+/// one, which may allocate.
 pub struct Pool<T, R: Recipe<T> = Prefab<T>, Tag = T> {
     engine: Engine<T, R>,
     tag: PhantomData<fn() -> Tag>,
@@ -149,7 +153,10 @@ impl<T: Clone + Default, Tag> Default for Pool<T, Prefab<T>, Tag> {
 
 /// A clone has the same objects, idle ones too, and issues the same handles. O(capacity).
 ///
-/// Lives are copied, not started or ended, so no hook runs. `clone_from` allocates nothing once
+/// Lives are copied, not started or ended, so no hook runs; but a clone is a pool like any other,
+/// and runs the release hook on its own live objects when it is dropped.
+///
+/// `clone_from` allocates nothing once
 /// the target has been as large as the source, so it suits rollback snapshots. If a `Clone` or
 /// `Drop` panics in it, the target is left with no objects.
 impl<T: Clone, R: Recipe<T> + Clone, Tag> Clone for Pool<T, R, Tag> {

@@ -86,9 +86,10 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     fn grow_storage(&mut self, missing: usize) -> Result<(), CapacityError> {
         let extent = self.store.extent();
         let grown = grown_extent(extent, missing)?;
-        // Only retired slots take the storage past the limit.
-        let within_limit = extent + missing <= self.books.limit;
-        self.try_extend_to(if within_limit { grown.min(self.books.limit) } else { grown })
+        // Only retired slots take the storage past the limit, and they come slowly.
+        let needed = extent + missing;
+        let most = if needed <= self.books.limit { self.books.limit } else { needed + extent / 16 };
+        self.try_extend_to(grown.min(most))
     }
 
     /// A closed slot that has storage and generations left.

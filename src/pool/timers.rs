@@ -7,7 +7,6 @@ use core::cmp::Reverse;
 use super::Pool;
 use crate::handle::Key;
 use crate::slots::try_lengthen;
-use crate::unwind::finish_despite_panic;
 use crate::{CapacityError, Handle, Recipe};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
@@ -27,7 +26,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// ```
     pub fn release_after(&mut self, handle: Handle<Tag>, ticks: u32) -> bool {
         let extent = self.store().extent();
-        self.contains_key(handle) && self.engine.books.timers.set(handle.key, ticks, extent).is_ok()
+        self.contains_key(handle)
+            && self.engine.books.timers.set(handle.key, ticks.max(1), extent).is_ok()
     }
 
     /// Cancels a live object's timer, and says whether it had one. O(1).
@@ -41,17 +41,13 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// Lets `ticks` ticks pass, and returns how many objects that released: earliest first, then
-    /// in slot order. O(log n) for each timer due.
+    /// in slot order. O(log n) for each timer due. If a hook panics, time stops at its tick.
     pub fn tick_by(&mut self, ticks: u32) -> usize {
-        self.engine.books.timers.now += u64::from(ticks);
-        let before = self.len();
-        // If one hook panics, no timer is left overdue.
-        finish_despite_panic(&mut self.engine, |engine| {
-            while let Some(key) = engine.books.timers.pop_due() {
-                engine.release(key);
-            }
-        });
-        before - self.len()
+        let (end, mut released) = (self.engine.books.timers.now + u64::from(ticks), 0);
+        while let Some(key) = self.engine.books.timers.advance_towards(end) {
+            released += usize::from(self.engine.release(key));
+        }
+        released
     }
 }
 
@@ -82,7 +78,7 @@ impl Timers {
         if self.queue.len() >= 2 * self.by_slot.len() {
             self.rebuild_queue();
         }
-        let timer = Timer { due: self.now + u64::from(ticks.max(1)), key };
+        let timer = Timer { due: self.now + u64::from(ticks), key };
         self.by_slot[key.slot()] = timer;
         self.queue.push(Reverse(timer));
         Ok(())
@@ -93,14 +89,17 @@ impl Timers {
         timer.map(|timer| *timer = NO_TIMER).is_some()
     }
 
-    fn pop_due(&mut self) -> Option<Key> {
-        while self.queue.peek()?.0.due <= self.now {
-            let Reverse(timer) = self.queue.pop()?;
+    /// Moves the clock to the next timer and takes it, or to `end` if none is due by then.
+    fn advance_towards(&mut self, end: u64) -> Option<Key> {
+        while let Some(&Reverse(timer)) = self.queue.peek().filter(|next| next.0.due <= end) {
+            self.queue.pop();
             if self.by_slot[timer.key.slot()] == timer {
                 self.cancel(timer.key);
+                self.now = timer.due;
                 return Some(timer.key);
             }
         }
+        self.now = end;
         None
     }
 

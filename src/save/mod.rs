@@ -104,7 +104,8 @@ impl<T, S> SavedManager<T, S> {
     /// O(capacity).
     ///
     /// # Errors
-    /// As [`SavedPool::restore`], or if two pools share a name.
+    /// As [`SavedPool::restore`], or if two pools share a name. The pools restored by then are
+    /// dropped, which runs their release hooks.
     pub fn restore<R: Recipe<T>>(
         self,
         recipe: impl FnMut(&str, S) -> R,

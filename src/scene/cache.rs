@@ -24,7 +24,8 @@ use crate::{Arena, Handle};
 /// ```
 ///
 /// A switch goes in this order: load if need be, disable the active scene, drop it if it is
-/// uncacheable, evict the least recently used scene if there is no room, enable the new one.
+/// uncacheable, evict the least recently used scene if there is no room, enable the new one. So
+/// an uncacheable scene counts towards the capacity while it is active, and no longer.
 ///
 /// Each method that fires events has a `_with` twin that passes them a context. Dropping the cache
 /// disables the active scene, unless that takes a context: then call

@@ -49,7 +49,8 @@ impl<S> SceneCache<S> {
     /// frame. The active scene stays active until [`finish_switch`](Self::finish_switch). O(1).
     ///
     /// Any later switch, begun or done, puts the ticket out of date, so a slow load never pulls
-    /// the player out of where they went meanwhile. To skip the load of a cached scene, ask
+    /// the player out of where they went meanwhile. Switching to the active scene does nothing, so
+    /// to stay put, drop the ticket. To skip the load of a cached scene, ask
     /// [`contains`](Self::contains) first.
     ///
     /// ```

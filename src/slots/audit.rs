@@ -8,9 +8,10 @@ impl Slots {
     /// `extent` is the length of the value storage.
     pub(crate) fn check_invariants(&self, extent: usize) {
         let raised = self.watermark / WORD;
-        assert_eq!(self.generations.len(), self.words.len());
+        let past_words = self.generations[self.words.len()..].as_flattened();
+        assert!(past_words.iter().all(|&stored| stored % 2 == 0 && stored <= WORN_OUT));
         assert!(self.watermark % WORD == 0 && raised <= self.words.len());
-        assert!(extent <= self.words.len() * WORD);
+        assert_eq!(extent.div_ceil(WORD), self.words.len());
         assert!(self.hand == 0 || self.hand_word() < raised);
         assert!(self.free_words.members().eq((0..raised).filter(|&i| self.words[i].free != 0)));
 

@@ -46,7 +46,8 @@ impl Word {
 }
 
 pub(crate) struct Slots {
-    /// Below the watermark, odd means live, so a lookup never reads `words`.
+    /// Below the watermark, odd means live, so a lookup never reads `words`. After a shrink it is
+    /// longer than `words`, and the slots past those are closed.
     generations: Vec<[u32; WORD]>,
     words: Vec<Word>,
     /// The words below the watermark with a bit in `free`.

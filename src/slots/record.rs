@@ -44,7 +44,8 @@ impl SlotsRecord {
             return Err(CapacityError::TooManySlots.into());
         }
         let mut slots = Slots::new();
-        slots.try_extend_to(listed)?;
+        slots.try_remember(listed)?;
+        slots.try_extend_to(extent)?;
         slots.open(0..extent);
         while slots.raise_watermark() {}
 

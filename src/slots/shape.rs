@@ -5,7 +5,7 @@ use core::mem;
 use core::ops::Range;
 
 use super::bits::{Bits, WORD, bit, bits_from, low_bits};
-use super::{MAX_SLOTS, Slots, Word, WordSet};
+use super::{MAX_SLOTS, Slots, Word};
 use crate::CapacityError;
 use crate::handle::WORN_OUT;
 
@@ -36,15 +36,25 @@ impl Slots {
     pub(crate) fn try_extend_to(&mut self, count: usize) -> Result<(), CapacityError> {
         let words = count.div_ceil(WORD);
         if words > self.words.len() {
-            // Everything that can fail comes first.
-            let sets = (WordSet::try_new(words)?, WordSet::try_new(words)?);
+            // Everything that can fail comes before `words` changes.
             self.words.try_reserve_exact(words - self.words.len())?;
-            try_lengthen(&mut self.generations, words, [0; WORD])?;
+            self.free_words.try_reserve(words)?;
+            self.closed_words.try_reserve(words)?;
+            self.try_remember(count)?;
             self.words.resize(words, Word::CLOSED);
-            (self.free_words, self.closed_words) = sets;
             self.index_words();
         }
         Ok(())
+    }
+
+    /// Makes sure that the first `count` slots have a generation.
+    pub(crate) fn try_remember(&mut self, count: usize) -> Result<(), CapacityError> {
+        try_lengthen(&mut self.generations, count.div_ceil(WORD), [0; WORD])
+    }
+
+    /// How many slots have a generation.
+    pub(crate) fn remembered_len(&self) -> usize {
+        self.generations.len() * WORD
     }
 
     pub(super) fn index_words(&mut self) {
@@ -108,7 +118,11 @@ impl Slots {
                 None => self.closed_words.remove_if(index, true),
             }
         }
-        self.words.len() * WORD
+        let mut beyond = self.words.len() * WORD;
+        while self.generation(beyond) == WORN_OUT {
+            beyond += 1;
+        }
+        beyond
     }
 
     #[inline]
@@ -154,8 +168,8 @@ impl Slots {
     /// Frees what can be freed from `extent` up, where all slots are closed. Generations that have
     /// been used stay, or their handles would come back.
     pub(crate) fn shrink_to(&mut self, extent: usize) {
-        let words = extent.max(self.used_len()).div_ceil(WORD);
-        self.generations.truncate(words);
+        let words = extent.div_ceil(WORD);
+        self.generations.truncate(extent.max(self.used_len()).div_ceil(WORD));
         self.words.truncate(words);
         self.watermark = self.watermark.min(words * WORD);
         self.index_words();
@@ -170,16 +184,13 @@ impl Slots {
     pub(crate) fn inherit(&mut self, mut past: Self) {
         self.recall();
         while self.raise_watermark() {}
-        if past.words.len() > self.words.len() {
-            past.words[..self.words.len()].copy_from_slice(&self.words);
-            past.open = self.open;
-            mem::swap(self, &mut past);
+        if past.generations.len() > self.generations.len() {
+            mem::swap(&mut self.generations, &mut past.generations);
         }
         let own = self.generations.as_flattened_mut();
         for (own, &other) in own.iter_mut().zip(past.generations.as_flattened()) {
             *own = other.max(*own);
         }
         self.recall();
-        self.index_words();
     }
 }

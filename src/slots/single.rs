@@ -1,7 +1,7 @@
 //! The hot path: lookup, acquire and release of one slot, without bounds checks.
 //!
 //! Everything here rests on two invariants: `watermark <= 64 * words.len()`, with `generations`
-//! as long as `words`; and a hand that is not empty lies below the watermark.
+//! at least as long as `words`; and a hand that is not empty lies below the watermark.
 #![allow(unsafe_code)]
 
 use core::num::NonZeroU64;

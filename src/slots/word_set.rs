@@ -20,12 +20,9 @@ impl WordSet {
         Self { nodes: Vec::new(), middle: 0, top: 0, lowest_leaf: 0 }
     }
 
-    /// An empty set with room for indices below `words`.
-    pub(super) fn try_new(words: usize) -> Result<Self, TryReserveError> {
-        let mut set = Self::new();
-        set.nodes.try_reserve_exact(Self::level_ends(words)[2])?;
-        set.reset(words);
-        Ok(set)
+    /// Allocates what `reset(words)` needs.
+    pub(super) fn try_reserve(&mut self, words: usize) -> Result<(), TryReserveError> {
+        self.nodes.try_reserve_exact(Self::level_ends(words)[2].saturating_sub(self.nodes.len()))
     }
 
     fn level_ends(words: usize) -> [usize; 3] {
@@ -150,7 +147,8 @@ mod tests {
     fn agrees_with_a_btree_across_all_levels() {
         const WORDS: usize = 3 << 18;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let mut set = WordSet::try_new(WORDS).unwrap();
+        let mut set = WordSet::new();
+        set.reset(WORDS);
         for _ in 0..3 {
             let mut model = BTreeSet::new();
             for _ in 0..2000 {

@@ -108,10 +108,10 @@ impl<T: Clone, const HOLDS_IDLE: bool> Clone for Store<T, HOLDS_IDLE> {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.try_extend_to(source.extent()).unwrap_or_else(|error| error.panic());
-        // With room for every generation, copying the slots below cannot fail half way.
-        let generations = source.slots.word_count() * WORD;
-        self.slots.try_extend_to(generations).unwrap_or_else(|error| error.panic());
+        // With this much room, copying the slots below cannot fail half way.
+        (self.slots.try_remember(source.slots.remembered_len()))
+            .and_then(|()| self.try_extend_to(source.extent()))
+            .unwrap_or_else(|error| error.panic());
         if mem::needs_drop::<T>() {
             self.replace_values(source);
         } else {

@@ -205,8 +205,10 @@ unsafe fn held_mut<T>(values: &mut [MaybeUninit<T>], slot: usize) -> &mut T {
 /// The slots differ and hold values that nothing uses afterwards.
 unsafe fn drop_values<T>(values: &mut [MaybeUninit<T>], doomed: impl Iterator<Item = usize>) {
     finish_despite_panic((values, doomed), |(values, doomed)| {
-        // SAFETY: as the caller promises; a slot leaves `doomed` before its value is dropped.
-        doomed.for_each(|slot| unsafe { values[slot].assume_init_drop() });
+        for slot in doomed {
+            // SAFETY: as the caller promises; a slot leaves `doomed` before its value is dropped.
+            unsafe { values[slot].assume_init_drop() };
+        }
     });
 }
 

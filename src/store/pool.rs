@@ -71,6 +71,7 @@ impl<T> PoolStore<T> {
         let mut slots = self.slots.clone();
         slots.recall();
         slots.close_from(0);
+        slots.shrink_to(0);
         drop(mem::replace(self, Self { slots, values: Vec::new() }));
     }
 

@@ -53,6 +53,19 @@ fn a_panicking_hook_does_not_stop_the_others_at_drop() {
 }
 
 #[test]
+fn timers_survive_hook_after_hook_panicking() {
+    let mut pool = Pool::from_recipe(Prefab::new(0).with_release_hook(|n| assert_eq!(*n, 0)), 3);
+    for n in [1, 1, 0] {
+        let (handle, object) = pool.acquire().unwrap();
+        *object = n;
+        pool.release_after(handle, 1);
+    }
+    crate::panic_message(|| pool.tick());
+    crate::panic_message(|| pool.tick());
+    assert_eq!((pool.tick(), pool.len()), (1, 0));
+}
+
+#[test]
 fn stacked_hooks_all_run_innermost_first() {
     let log = RefCell::new(String::new());
     let note = |mark| {

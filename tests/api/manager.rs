@@ -13,7 +13,7 @@ fn errors_quote_the_name() {
     );
     assert_eq!(
         pools.acquire(id).unwrap_err().to_string(),
-        r#"pool "a/bat": the pool is full: its limit is 0 objects"#
+        "pool 0v1: the pool is full: its limit is 0 objects"
     );
     let failed = pools.instantiate("c/bat", |_| Err("no such file")).unwrap_err();
     assert_eq!(failed.to_string(), r#"cannot load prefab "c/bat": no such file"#);

@@ -215,6 +215,16 @@ fn a_worn_out_slot_retires_and_a_limited_pool_keeps_its_size() {
 }
 
 #[test]
+fn retirement_adds_little_storage_to_a_limited_pool() {
+    let mut pool = nearly_worn(&Pool::from_prefab(7, 160).with_limit(160));
+    for _ in 0..3 {
+        pool.acquire().unwrap();
+        pool.recall_all();
+    }
+    assert_eq!(to_json(&pool)["state"]["slots"]["storage"], 171);
+}
+
+#[test]
 fn a_batch_steps_over_a_worn_out_slot() {
     let mut arena = nearly_worn(&Arena::with_capacity(128));
     for _ in 0..3 {

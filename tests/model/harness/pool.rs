@@ -162,8 +162,13 @@ impl<V: Value, const HOOK: bool> Subject for Checked<V, HOOK> {
         let stats = self.pool.stats();
         (self.stock.objects, self.stock.peak, self.stock.grown) =
             (self.pool.capacity(), stats.peak, stats.grown);
-        // A panic may come before or after a rebuild takes effect.
+        // A panic may come before or after a rebuild takes effect, and stops the clock early.
         let books = &serde_json::to_value(&self.pool).unwrap()["state"];
+        for timer in books["books"]["timers"].as_array().unwrap() {
+            let [slot, ticks] = [0, 1].map(|field| timer[field].as_u64().unwrap());
+            let (handle, _) = self.pool.get_by_index(slot as usize).unwrap();
+            self.model.live.get_mut(&handle).unwrap().due = Some(self.stock.now + ticks);
+        }
         self.stock.limit = self.pool.limit();
         self.stock.recycles = !books["books"]["ages"].is_null();
         self.stock.pooled = self.pool.recipe().pooled;
