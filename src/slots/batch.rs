@@ -63,12 +63,8 @@ impl Slots {
     #[inline]
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(Key) -> bool) {
         let mut next = 0;
-        while next < self.watermark / WORD {
-            let (index, live) = (next, self.live_words().get(next));
-            next = self.live_words().after(index, live);
-            if live == 0 {
-                continue;
-            }
+        while let Some((index, live)) = self.live_words().seek(next) {
+            next = index + 1;
             // The mask turns as groups are judged, so that each verdict has a constant shift.
             let mut state = guard((&mut *self, 0u64, 0), |(slots, rejected, turned)| {
                 slots.release_word(index, rejected.rotate_left(turned as u32));

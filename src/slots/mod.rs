@@ -43,6 +43,11 @@ struct Word {
 
 impl Word {
     const CLOSED: Self = Self { free: 0, closed: !0 };
+
+    #[inline]
+    fn is_vacant(&self) -> bool {
+        self.free | self.closed == !0
+    }
 }
 
 pub(crate) struct Slots {

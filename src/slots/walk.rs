@@ -1,6 +1,7 @@
 //! Traversal of the live slots. It reads around the hand, so it changes no later handle.
 
 use core::mem;
+use core::num::NonZeroU64;
 use core::ops::Range;
 
 use super::bits::{Bits, WORD, bits_from, low_bits};
@@ -36,14 +37,12 @@ impl Slots {
         let live = self.live_words();
         let mut index = start / WORD;
         let mut mask = live.get(index) & bits_from(start);
-        while index < live.len() {
+        loop {
             if let Some(slot) = Bits::new(index, mask).find(|&slot| wanted(slot)) {
                 return Some(slot);
             }
-            index = live.after(index, mask);
-            mask = live.get(index);
+            (index, mask) = live.seek(index + 1)?;
         }
-        None
     }
 
     /// The last live slot before `end`.
@@ -76,16 +75,17 @@ impl LiveWords<'_> {
         self.words.get(index).map_or(0, |word| !(word.free | word.closed | in_hand))
     }
 
-    /// The next word worth reading after `index`, whose mask is `mask`. It skips empty stretches,
-    /// but looks for one only now and then, so that scattered empty words cost nothing extra.
+    /// The first word from `index` on that may have a live slot, and its mask.
     #[inline(always)]
-    pub(super) fn after(&self, index: usize, mask: u64) -> usize {
-        let next = index + 1;
-        if mask | (next % STRETCH) as u64 == 0 {
-            next + empty_lead(&self.words[next..])
-        } else {
-            next
+    pub(super) fn seek(&self, mut index: usize) -> Option<(usize, u64)> {
+        while self.words.get(index)?.is_vacant() {
+            index += 1;
+            // Only now and then, so that scattered empty words cost little extra.
+            if index % STRETCH == 0 {
+                index += vacant_lead(&self.words[index..]);
+            }
         }
+        Some((index, self.get(index)))
     }
 
     /// Whether the `count` live slots are known to be the first `count`. O(1): if the last word
@@ -100,11 +100,10 @@ impl LiveWords<'_> {
 /// How many of the first words have no live slot, in whole stretches.
 #[cold]
 #[inline(never)]
-fn empty_lead(words: &[Word]) -> usize {
-    let is_empty = |stretch: &&[Word]| {
-        stretch.iter().fold(!0, |vacant, word| vacant & (word.free | word.closed)) == !0
-    };
-    STRETCH * words.chunks_exact(STRETCH).take_while(is_empty).count()
+fn vacant_lead(words: &[Word]) -> usize {
+    let is_vacant =
+        |stretch: &&[Word]| stretch.iter().fold(true, |all, word| all & word.is_vacant());
+    STRETCH * words.chunks_exact(STRETCH).take_while(is_vacant).count()
 }
 
 /// Yields each live slot once, in order.
@@ -143,16 +142,14 @@ impl<'a> LiveSlots<'a> {
     /// Loads the next word into `front` or `run`, which are both empty.
     #[inline(always)]
     fn advance(&mut self) -> Option<()> {
-        let index = self.next_word;
-        let mask = if index < self.live.len() {
-            let mask = self.live.get(index);
-            self.next_word = self.live.after(index, mask);
-            mask
-        } else if self.back != 0 {
-            mem::take(&mut self.back)
-        } else {
-            return None;
+        let (index, mask) = match self.live.seek(self.next_word) {
+            Some(found) => found,
+            None => {
+                self.next_word = self.live.len();
+                (self.live.len(), NonZeroU64::new(mem::take(&mut self.back))?.get())
+            }
         };
+        self.next_word = index + 1;
         if mask == !0 {
             self.run = index * WORD..index * WORD + WORD;
         } else {
@@ -178,11 +175,7 @@ impl<'a> LiveSlots<'a> {
         let mut mask = live.get(index);
         core::iter::from_fn(move || {
             while mask == 0 {
-                if index >= live.len() {
-                    return None;
-                }
-                index = live.after(index, mask);
-                mask = live.get(index);
+                (index, mask) = live.seek(index + 1)?;
             }
             let start = index * WORD + mask.trailing_zeros() as usize;
             // With the gap below it filled, the run is the word's trailing ones.
@@ -260,11 +253,10 @@ impl Iterator for LiveSlots<'_> {
     #[inline]
     fn fold<B, F: FnMut(B, usize) -> B>(mut self, mut folded: B, mut f: F) -> B {
         loop {
-            folded = if self.run.is_empty() {
-                self.front.by_ref().fold(folded, &mut f)
-            } else {
-                self.take_run().fold(folded, &mut f)
-            };
+            if !self.run.is_empty() {
+                folded = self.take_run().fold(folded, &mut f);
+            }
+            folded = self.front.by_ref().fold(folded, &mut f);
             if self.advance().is_none() {
                 return folded;
             }

@@ -144,8 +144,15 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
     #[inline]
     pub(crate) fn retain_without_drop(&mut self, mut keep: impl FnMut(Key, &mut T) -> bool) {
         let values = self.values.as_mut_slice();
-        // SAFETY: `retain` yields live keys; Storage and Held.
-        self.slots.retain(|key| keep(key, unsafe { held_mut(values, key.slot()) }));
+        // Large values outrun the processor's own prefetcher, but fetching empty slots is waste.
+        let ahead = if self.slots.live_len() > values.len() / 2 { 64 } else { 0 };
+        self.slots.retain(|key| {
+            if size_of::<T>() >= 32 {
+                prefetch(values.as_ptr().wrapping_add(key.slot() + ahead));
+            }
+            // SAFETY: `retain` yields live keys; Storage and Held.
+            keep(key, unsafe { held_mut(values, key.slot()) })
+        });
     }
 
     /// Releases every slot in O(1), and leaves the values where they are.
