@@ -79,6 +79,8 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     ) -> Result<PoolId, ManagerError> {
         let name = name.into();
         if self.id(&name).is_some() {
+            // First, because Rust leaks a return value if dropping a local panics.
+            drop(pool);
             return Err(ManagerError::DuplicateName(name));
         }
         self.reserve_one().map_err(ManagerError::Capacity)?;

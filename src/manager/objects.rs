@@ -250,7 +250,14 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         pool: impl Into<PoolKey<'k>>,
         next: Pool<T, R>,
     ) -> Result<(), ManagerError> {
-        self.pool_mut(pool).map(|pool| pool.rebuild(next))
+        // Not a return value yet, which Rust would leak if dropping `next` panicked.
+        let found = self.pool_mut(pool);
+        let Ok(pool) = found else {
+            drop(next);
+            return found.map(drop);
+        };
+        pool.rebuild(next);
+        Ok(())
     }
 }
 

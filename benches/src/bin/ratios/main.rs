@@ -1,14 +1,18 @@
-//! Prints the ratio tables. With no argument it also rewrites docs/results.md and the README's
-//! chart; otherwise it runs only the rows whose title contains every argument.
+//! Prints the ratio tables. With no argument it also rewrites them in docs/performance.md and
+//! redraws the README's chart; otherwise it runs only the rows whose title contains every argument.
 
 mod chart;
 mod measure;
 mod tables;
+mod targets;
 
 use std::error::Error;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
+
+/// Everything after this line of docs/performance.md is generated.
+const MARKER: &str = "<!-- The command rewrites everything below. -->";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let filters: Vec<String> = env::args().skip(1).collect();
@@ -20,9 +24,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let results: Vec<_> = rows.iter().map(measure::measure).collect();
     let mut report = tables::render(&results)?;
     if filters.is_empty() {
-        report += &footprint()?;
+        let mut targets = String::new();
+        targets::render(&mut targets, &results)?;
+        report = targets + &report + &footprint()?;
         let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-        fs::write(docs.join("results.md"), &report)?;
+        let page = fs::read_to_string(docs.join("performance.md"))?;
+        let (prose, _) =
+            page.split_once(MARKER).ok_or("docs/performance.md has lost its marker")?;
+        fs::write(docs.join("performance.md"), format!("{prose}{MARKER}\n\n{report}"))?;
         chart::draw(&docs.join("ratios.svg"), &tables::core_means(&results))?;
     }
     print!("{report}");

@@ -13,6 +13,10 @@ pub struct Measured {
 }
 
 impl Measured {
+    pub fn time(&self, name: &str) -> f64 {
+        self.ratio(name).expect("the row has this contender") * self.times[0].1
+    }
+
     /// The contender's time over the first contender's.
     pub fn ratio(&self, name: &str) -> Option<f64> {
         self.times.iter().find(|(other, _)| *other == name).map(|(_, time)| time / self.times[0].1)

@@ -4,17 +4,6 @@ use spawnpool_benches::CORE;
 
 use crate::measure::Measured;
 
-const PREAMBLE: &str = "\
-# Benchmark results
-
-Written by `cargo run --release -p spawnpool-benches`. [performance.md](performance.md) gives the
-hardware and the method, and reads the figures.
-
-A row's first figure is nanoseconds an operation. Each other is that contender's time divided by
-it, so above 1 the first contender is faster.
-
-";
-
 /// Each peer with the geometric mean of its ratios over the core rows.
 pub fn core_means(results: &[Measured]) -> Vec<(&'static str, f64)> {
     let core: Vec<&Measured> = results.iter().filter(|row| row.group == CORE).collect();
@@ -28,7 +17,7 @@ fn mean_ratio(rows: &[&Measured], peer: &str) -> f64 {
 }
 
 pub fn render(results: &[Measured]) -> Result<String, fmt::Error> {
-    let mut out = String::from(PREAMBLE);
+    let mut out = String::new();
     summary(&mut out, results)?;
     for group in results.chunk_by(|a, b| a.group == b.group) {
         let widest = group.iter().max_by_key(|row| row.times.len()).unwrap_or(&group[0]);
