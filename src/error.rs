@@ -109,7 +109,7 @@ impl From<CapacityError> for AcquireError {
 impl Display for AcquireError {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Full { limit } => write!(f, "the pool is full: its limit is {limit} objects"),
+            Self::Full { limit } => write!(f, "the pool is full: its limit is {limit}"),
             Self::BadPick { pick, idle } => write!(f, "random pick {pick} is outside 0..{idle}"),
             Self::Capacity(error) => error.fmt(f),
         }

@@ -81,10 +81,13 @@ pub use recipe::{Prefab, Recipe};
 pub use scene::{Scene, SceneCache, SceneKey, SceneName, Superseded, SwitchTicket};
 pub use slots::MAX_SLOTS;
 
-/// Runs the code in the README and the docs as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
+// The code in these pages runs as doctests.
+#[cfg(all(doctest, feature = "serde", feature = "slotmap"))]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/migration.md")]
-#[doc = include_str!("../docs/checking.md")]
-struct Manual;
+struct Guides;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../tests/compile_fail.md")]
+struct ReadmeAndCompileFail;

@@ -31,13 +31,12 @@ fn run() -> Result<(), Box<dyn Error>> {
     if arguments.contains(["-h", "--help"]) {
         return Ok(writeln!(io::stdout(), "{USAGE}")?);
     }
-    let seed =
-        arguments.opt_value_from_str("--seed").map_err(|error| format!("--seed: {error}"))?;
-    let scale =
-        arguments.opt_value_from_str("--scale").map_err(|error| format!("--scale: {error}"))?;
+    let not_a_number = |option| move |error| format!("{option} takes a whole number: {error}");
+    let seed = arguments.opt_value_from_str("--seed").map_err(not_a_number("--seed"))?;
+    let scale = arguments.opt_value_from_str("--scale").map_err(not_a_number("--scale"))?;
     let (scale, watch) = (scale.unwrap_or(1), arguments.contains("--watch"));
     if let Some(unknown) = arguments.finish().first() {
-        return Err(format!("unexpected argument {unknown:?}\n{USAGE}").into());
+        return Err(format!("unknown or repeated argument {unknown:?}\n{USAGE}").into());
     }
     if !(1..=40_000).contains(&scale) {
         return Err(format!("--scale {scale} is out of range\n{USAGE}").into());

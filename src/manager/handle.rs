@@ -115,7 +115,7 @@ impl<T> fmt::Debug for PoolHandle<T> {
     }
 }
 
-/// A pool's name or its [`PoolId`]. Manager methods take `impl Into<PoolKey>`, so pass either.
+/// A pool's name or its [`PoolId`]. Where a method takes `impl Into<PoolKey>`, pass either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PoolKey<'a> {
     /// Costs one hash lookup.

@@ -120,10 +120,20 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.owner_mut(handle).is_some_and(|pool| pool.release_after(handle.handle(), ticks))
     }
 
-    /// [`Pool::tick`] on every pool. Returns how many objects it released. O(pools), plus the
-    /// timers due.
+    /// [`Pool::cancel_release`] on the object's own pool. O(1).
+    pub fn cancel_release(&mut self, handle: PoolHandle<T>) -> bool {
+        self.owner_mut(handle).is_some_and(|pool| pool.cancel_release(handle.handle()))
+    }
+
+    /// [`tick_by(1)`](Self::tick_by), at the same cost.
     pub fn tick(&mut self) -> usize {
-        self.entries.values_mut().map(|entry| entry.pool.tick()).sum()
+        self.tick_by(1)
+    }
+
+    /// [`Pool::tick_by`] on every pool. Returns how many objects it released. O(pools), plus the
+    /// timers due.
+    pub fn tick_by(&mut self, ticks: u32) -> usize {
+        self.entries.values_mut().map(|entry| entry.pool.tick_by(ticks)).sum()
     }
 
     /// Whether `handle` is live. O(1).
@@ -142,6 +152,16 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     #[inline]
     pub fn get_mut(&mut self, handle: PoolHandle<T>) -> Option<&mut T> {
         self.owner_mut(handle)?.get_mut(handle.handle())
+    }
+
+    /// Two objects at once, from one pool or two. `None` if either is not live, or they are the
+    /// same. O(1).
+    pub fn get_pair_mut(&mut self, a: PoolHandle<T>, b: PoolHandle<T>) -> Option<[&mut T; 2]> {
+        if a.pool() == b.pool() {
+            return self.owner_mut(a)?.get_disjoint_mut([a.handle(), b.handle()]);
+        }
+        let [of_a, of_b] = self.disjoint_pools_mut([a.pool(), b.pool()])?;
+        Some([of_a.get_mut(a.handle())?, of_b.get_mut(b.handle())?])
     }
 
     /// Several pools at once, as for bullets against enemies. `None` if an id is stale or comes

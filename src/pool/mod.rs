@@ -17,7 +17,7 @@ use engine::Engine;
 pub(crate) use record::BooksRecord;
 pub use scoped::Scoped;
 
-use crate::recipe::FromFn;
+use crate::recipe::FnRecipe;
 use crate::shared_api::{shared_api, shared_impls};
 use crate::store::PoolStore;
 use crate::{Handle, Prefab, Recipe};
@@ -60,7 +60,7 @@ pub struct Pool<T, R: Recipe<T> = Prefab<T>, Tag = T> {
 /// let game = Game { trails: FnPool::from_fn(Vec::new, Vec::clear, 8).with_limit(32) };
 /// assert_eq!(game.trails.idle_len(), 8);
 /// ```
-pub type FnPool<T, Tag = T> = Pool<T, FromFn<fn() -> T, fn(&mut T)>, Tag>;
+pub type FnPool<T, Tag = T> = Pool<T, FnRecipe<T>, Tag>;
 
 /// A pool's numbers, from [`Pool::stats`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,7 +6,8 @@ use crate::unwind::finish_despite_panic;
 use crate::{AcquireError, Handle, Prefab, Recipe};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    /// Acquires a scratch object that is released when the guard is dropped. O(1).
+    /// Acquires a scratch object that is released when the guard is dropped. O(1). The guard
+    /// borrows the whole pool, so for several objects use [`scoped_many`](Self::scoped_many).
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire).

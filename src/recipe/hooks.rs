@@ -7,7 +7,7 @@ macro_rules! hook {
     ($(#[$doc:meta])* $name:ident { $($own_items:tt)* }) => {
         $(#[$doc])*
         ///
-        /// To name the type, let `F` be `fn(&mut T)`.
+        /// To name the type, let `F` be `fn(&mut T)`, as [`HookedPrefab`](super::HookedPrefab) does.
         pub struct $name<R, F> {
             pub(crate) recipe: R,
             pub(super) hook: F,

@@ -94,6 +94,13 @@ pub trait Recipe<T> {
     }
 }
 
+/// A recipe of plain functions, under a name that fits a struct field. `FnRecipe::new` takes
+/// closures that capture nothing.
+pub type FnRecipe<T> = FromFn<fn() -> T, fn(&mut T)>;
+
+/// A prefab with both hooks, under a name that fits a struct field: see [`Prefab::with_hooks`].
+pub type HookedPrefab<T> = ReleaseHook<AcquireHook<Prefab<T>, fn(&mut T)>, fn(&mut T)>;
+
 /// A recipe made of two closures: see [`Pool::from_fn`](crate::Pool::from_fn).
 #[derive(Clone, Copy)]
 pub struct FromFn<Build, Reset> {

@@ -1,14 +1,15 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::Recipe;
+use super::{HookedPrefab, Recipe};
 use crate::PrefabError;
 
 /// The default recipe: objects are clones of one or more originals, one for each kind.
 ///
 /// A reset is `object.clone_from(original)`. **A derived `Clone` does not forward `clone_from`**,
 /// so a struct with a `String` or `Vec` in it loses its buffer at each reset. Write `clone_from`
-/// by hand, or use [`Pool::from_fn`](crate::Pool::from_fn).
+/// by hand, or use [`Pool::from_fn`](crate::Pool::from_fn). Use that also for buffers that start
+/// empty: a clone of `Vec::with_capacity(256)` has no capacity.
 ///
 /// ```
 /// use spawnpool::{Pool, Prefab};
@@ -56,6 +57,14 @@ impl<T> Prefab<T> {
     #[must_use]
     pub fn unpooled(self) -> Self {
         Self { pooled: false, ..self }
+    }
+}
+
+impl<T: Clone> Prefab<T> {
+    /// Adds both hooks as plain functions, so that the type has a name, and pools with different
+    /// hooks fit in one manager. O(1).
+    pub fn with_hooks(self, on_acquire: fn(&mut T), on_release: fn(&mut T)) -> HookedPrefab<T> {
+        self.with_acquire_hook(on_acquire).with_release_hook(on_release)
     }
 }
 

@@ -14,6 +14,9 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 //!
+//! Idle objects are saved like live ones, so an empty buffer loads without its spare capacity. To
+//! build them afresh, call `trim(0)` and `prewarm`, on every copy that must replay the same.
+//!
 //! The `Saved*` types load the same bytes in two steps: parse, then `restore`. Use them to supply
 //! a recipe made of closures, or to get a [`LoadError`] from a format that discards error
 //! messages, as postcard does. docs/save-format.md describes the bytes.

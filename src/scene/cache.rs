@@ -90,6 +90,11 @@ impl<S> SceneCache<S> {
         self.find(name.into()).map(|handle| &self.entries[handle].scene)
     }
 
+    /// A scene, active or not, without counting as a use. O(1).
+    pub fn get_mut<'k>(&mut self, name: impl Into<SceneName<'k>>) -> Option<&mut S> {
+        self.find(name.into()).map(|handle| &mut self.entries[handle].scene)
+    }
+
     /// The active scene. O(1).
     pub fn active(&self) -> Option<&S> {
         self.entries.get(self.active).map(|entry| &entry.scene)

@@ -1,6 +1,6 @@
 //! Faults that have been reported against other arenas and pools, ruled out in every container.
 //! Retirement is in `saves.rs` and `tests/soak.rs`, wild handles in `tests/allocations.rs`, and the
-//! compile-fail cases in docs/checking.md.
+//! compile-fail cases in `tests/compile_fail.md`.
 
 use std::cell::RefCell;
 use std::collections::HashSet;

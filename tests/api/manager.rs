@@ -13,7 +13,7 @@ fn errors_quote_the_name() {
     );
     assert_eq!(
         pools.acquire(id).unwrap_err().to_string(),
-        "pool 0v1: the pool is full: its limit is 0 objects"
+        "pool 0v1: the pool is full: its limit is 0"
     );
     let failed = pools.instantiate("c/bat", |_| Err("no such file")).unwrap_err();
     assert_eq!(failed.to_string(), r#"cannot load prefab "c/bat": no such file"#);
@@ -72,4 +72,19 @@ fn two_pools_can_be_borrowed_at_once() {
     std::mem::swap(object, second.acquire().unwrap().1);
     assert_eq!(pools[a.handle(handle)], "b");
     assert!(pools.disjoint_pools_mut([a, a]).is_none());
+}
+
+#[test]
+fn pairs_and_timers_work_across_pools() {
+    let mut pools = PoolManager::new();
+    let [a, b] = ["a", "b"].map(|name| pools.register(name, name).unwrap());
+    let [first, second, other] = [a, a, b].map(|id| pools.acquire(id).unwrap().0);
+    pools.get_pair_mut(first, other).unwrap().into_iter().for_each(|name| *name = "hit");
+    assert_eq!(pools.get_pair_mut(second, first), Some([&mut "a", &mut "hit"]));
+    assert_eq!(pools.get_pair_mut(first, first), None);
+
+    assert!([first, second, other].iter().all(|&handle| pools.release_after(handle, 3)));
+    assert!(pools.cancel_release(second) && !pools.cancel_release(second));
+    assert_eq!([pools.tick_by(2), pools.tick(), pools.len()], [0, 2, 1]);
+    assert_eq!(pools.get_pair_mut(second, other), None);
 }

@@ -34,7 +34,7 @@ fn a_full_pool_is_an_error_for_every_acquire() {
         pool.scoped().err(),
     ];
     assert_eq!(errors, [Some(AcquireError::Full { limit: 2 }); 5]);
-    assert_eq!(errors[0].unwrap().to_string(), "the pool is full: its limit is 2 objects");
+    assert_eq!(errors[0].unwrap().to_string(), "the pool is full: its limit is 2");
     assert!(Pool::from_prefab(0, 4).with_recycling(0).acquire().is_err());
 }
 

@@ -96,6 +96,7 @@ fn remove_shrink_and_clear_fire_their_events() {
         scenes.switch_to(name, &load).unwrap();
     }
     events();
+    assert!(scenes.get_mut("a").is_some() && scenes.get_mut("z").is_none());
     scenes.set_capacity(3);
     assert!(scenes.remove("d").is_some() && scenes.active().is_none() && !scenes.is_empty());
     scenes.clear();
