@@ -98,6 +98,7 @@ fn timers_allocate_once() {
     let (first, _) = pool.acquire().unwrap();
     pool.release_after(first, 1);
     let mut pool = pool.clone();
+    pool.trim(50);
     assert_no_allocation(|| {
         for _ in 0..10_000 {
             let (handle, _) = pool.acquire().unwrap();

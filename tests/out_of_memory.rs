@@ -8,12 +8,13 @@ use spawnpool::{AcquireError, Arena, CapacityError, Pool};
 
 thread_local!(static GRANTS_LEFT: Cell<usize> = const { Cell::new(usize::MAX) });
 
+/// Refuses one allocation, when `GRANTS_LEFT` is zero.
 struct Rationed;
 
 // SAFETY: it forwards to the system allocator, or reports failure.
 unsafe impl GlobalAlloc for Rationed {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        match GRANTS_LEFT.replace(GRANTS_LEFT.get().saturating_sub(1)) {
+        match GRANTS_LEFT.replace(GRANTS_LEFT.get().wrapping_sub(1)) {
             0 => std::ptr::null_mut(),
             // SAFETY: the caller's promises are passed on.
             _ => unsafe { System.alloc(layout) },
@@ -81,6 +82,33 @@ fn a_pool_loses_nothing() {
     refuse_each(full, |pool| pool.prewarm(1000).map(drop), check);
     refuse_each(full, |pool| pool.acquire().map(drop).map_err(cause), check);
     refuse_each(full, |pool| pool.acquire_many(1000, |_, _| {}).map_err(cause), check);
+}
+
+#[test]
+fn clone_from_fails_before_it_changes_anything() {
+    // Few values, but many generations to copy.
+    let mut source: Arena<u32> = (0..10_000).collect();
+    source.retain(|_, n| *n == 0);
+    source.shrink_to_fit();
+    let mut target: Arena<u32> = [7].into_iter().collect();
+    let refused = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        GRANTS_LEFT.set(0);
+        target.clone_from(&source);
+    }));
+    assert!(refused.is_err() && target.values().eq([&7]));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn invalidating_a_last_life_keeps_the_value_if_there_is_nowhere_to_go() {
+    let mut save = serde_json::to_value([7].into_iter().collect::<Arena<u32>>()).unwrap();
+    save["state"]["slots"]["generations"][0] = i32::MAX.into();
+    let mut arena: Arena<u32> = serde_json::from_value(save).unwrap();
+    let last = arena.keys().next().unwrap();
+    GRANTS_LEFT.set(0);
+    assert_eq!((arena.invalidate(last), arena[last]), (None, 7));
+    let moved = arena.invalidate(last).unwrap();
+    assert_eq!((moved.index(), arena[moved]), (1, 7));
 }
 
 #[test]

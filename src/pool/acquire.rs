@@ -87,7 +87,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// Acquires `count` objects and passes each to `init`, 64 at a time where it can. O(count),
-    /// amortised when the pool grows.
+    /// amortised when the pool grows. If `init` panics, the objects before that one stay live.
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire). If `count` would pass the limit, or memory to grow by that

@@ -13,6 +13,8 @@ mod queue;
 mod record;
 mod shape;
 mod single;
+#[cfg(test)]
+mod tests;
 mod walk;
 mod word_set;
 

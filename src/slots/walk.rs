@@ -91,7 +91,7 @@ impl LiveWords<'_> {
     /// Whether the `count` live slots are known to be the first `count`. O(1): if the last word
     /// has just its share of them, counting shows that the others are full.
     #[inline]
-    fn is_packed(&self, count: usize) -> bool {
+    pub(super) fn is_packed(&self, count: usize) -> bool {
         let last = self.len().saturating_sub(1);
         count.checked_sub(last * WORD).is_some_and(|share| self.get(last) == low_bits(share))
     }
@@ -100,7 +100,7 @@ impl LiveWords<'_> {
 /// How many of the first words have no live slot, in whole stretches.
 #[cold]
 #[inline(never)]
-fn vacant_lead(words: &[Word]) -> usize {
+pub(super) fn vacant_lead(words: &[Word]) -> usize {
     let is_vacant =
         |stretch: &&[Word]| stretch.iter().fold(true, |all, word| all & word.is_vacant());
     STRETCH * words.chunks_exact(STRETCH).take_while(is_vacant).count()

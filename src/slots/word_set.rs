@@ -175,4 +175,21 @@ mod tests {
             (0..WORDS).for_each(|word| set.admit(word));
         }
     }
+
+    #[test]
+    fn admitting_a_word_keeps_the_earlier_members() {
+        let mut set = WordSet::new();
+        set.reset(10_000);
+        set.clear();
+        for word in 0..10_000 {
+            set.admit(word);
+            if word % 100 == 0 {
+                set.insert(word);
+            }
+        }
+        assert!(set.members().eq((0..10_000).step_by(100)));
+        set.reset(1);
+        set.shrink_to_fit();
+        assert!(set.nodes.capacity() < 10);
+    }
 }

@@ -140,6 +140,11 @@ fn a_cursor_visits_what_is_spawned_ahead_of_it_but_always_ends() {
     }
     assert_eq!(visited[..2], ["first", "ahead"]);
     assert!(!visited.contains(&"doomed") && visited.len() <= 3);
+
+    let mut full: Arena<u8> = [0].into_iter().collect();
+    let mut cursor = full.cursor();
+    full.insert(1);
+    assert_eq!([full.step(&mut cursor), full.step(&mut cursor)], [Some(forge(0, 1)), None]);
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn bits_round_trip_and_impossible_ones_are_refused() {
 #[test]
 fn handles_order_hash_and_print_by_index_and_generation() {
     let handles = [forge::<()>(0, 1), forge(0, 9), forge(3, 1), Handle::default()];
+    assert!(handles.iter().cloned().eq(handles));
     assert!(handles.is_sorted_by(|a, b| a < b));
     assert_eq!(format!("{handles:?}"), "[0v1, 0v9, 3v1, null]");
     assert_eq!(handles.map(Handle::is_null), [false, false, false, true]);

@@ -176,3 +176,19 @@ fn too_many_objects_are_refused_before_any_is_built() {
     assert_eq!(error.to_string(), "a container holds at most 1073741824 slots");
     assert_eq!(crate::panic_message(|| Pool::from_prefab(0u8, usize::MAX)), error.to_string());
 }
+
+#[test]
+fn a_panic_in_a_batch_keeps_the_objects_before_it_and_never_reissues_its_handle() {
+    fn live_after_panic(mut pool: Pool<u8, impl Recipe<u8>>) -> usize {
+        crate::panic_message(|| pool.acquire_many(128, |handle, _| assert_ne!(handle.index(), 70)));
+        let live = pool.len();
+        pool.acquire_many(58, |handle, _| assert_ne!(handle, crate::forge(70, 1))).unwrap();
+        live
+    }
+    assert_eq!(live_after_panic(Pool::from_prefab(0, 128)), 70);
+    // With a release hook the life that had begun stays live, so that the hook can end it.
+    assert_eq!(
+        live_after_panic(Pool::from_recipe(Prefab::new(0).with_release_hook(|_| {}), 128)),
+        71
+    );
+}
