@@ -10,26 +10,34 @@ impl Slots {
     /// Moves the lowest word with free slots into the empty hand. Taking the lowest keeps live
     /// slots packed, and makes the order independent of the watermark.
     pub(super) fn refill_hand(&mut self) -> bool {
-        let Some(index) = self.first_free_word() else { return false };
-        self.free_words.remove_if(index, true);
-        let free = mem::take(&mut self.words[index].free);
+        let (index, free) = if let Some(index) = self.free_words.first() {
+            self.free_words.remove_if(index, true);
+            (index, mem::take(&mut self.words[index].free))
+        } else {
+            // Straight into the hand, which spares all three levels of the word set two writes.
+            let Some(raised) = self.raise_to_free_slots() else { return false };
+            raised
+        };
         self.set_hand(index, free);
         true
     }
 
-    #[inline]
-    fn first_free_word(&mut self) -> Option<usize> {
-        self.free_words.first().or_else(|| self.raise_to_free_word())
-    }
-
-    fn raise_to_free_word(&mut self) -> Option<usize> {
-        while self.free_len() > 0 && self.raise_watermark() {
-            let index = self.watermark / WORD - 1;
-            if self.words[index].free != 0 {
-                return Some(index);
+    /// `raise_and_take` until it finds a free slot.
+    #[inline(always)]
+    fn raise_to_free_slots(&mut self) -> Option<(usize, u64)> {
+        while self.free_len() > 0 {
+            let (index, free) = self.raise_and_take()?;
+            if free != 0 {
+                return Some((index, free));
             }
         }
         None
+    }
+
+    fn raise_to_free_word(&mut self) -> Option<usize> {
+        let (index, free) = self.raise_to_free_slots()?;
+        self.mark_free(index, free);
+        Some(index)
     }
 
     #[inline(always)]

@@ -151,16 +151,27 @@ impl Slots {
 
     /// Brings one more word below the watermark. False if there is none.
     fn raise_watermark(&mut self) -> bool {
-        let index = self.watermark / WORD;
-        let Some(word) = self.words.get_mut(index) else { return false };
-        word.free = !word.closed;
-        self.watermark += WORD;
-        self.free_words.admit(index);
-        if word.free != 0 {
-            self.generations[index].iter_mut().for_each(|stored| *stored = ended(*stored));
-            self.free_words.insert(index);
+        let Some((index, free)) = self.raise_and_take() else { return false };
+        if free != 0 {
+            self.mark_free(index, free);
         }
         true
+    }
+
+    /// Brings one more word below the watermark, and leaves its free slots for the caller to put
+    /// in the hand or the bitset.
+    #[inline(always)]
+    fn raise_and_take(&mut self) -> Option<(usize, u64)> {
+        let index = self.watermark / WORD;
+        let word = self.words.get_mut(index)?;
+        word.free = 0;
+        let free = !word.closed;
+        self.watermark += WORD;
+        self.free_words.admit(index);
+        if free != 0 {
+            self.generations[index].iter_mut().for_each(|stored| *stored = ended(*stored));
+        }
+        Some((index, free))
     }
 }
 
@@ -169,6 +180,11 @@ impl Slots {
 fn ended(generation: u32) -> u32 {
     (generation + 1) & !1
 }
+
+/// Tells the compiler to lay this path out of the way of the loop around it.
+#[cold]
+#[inline]
+fn rarely() {}
 
 impl Clone for Slots {
     fn clone(&self) -> Self {

@@ -6,8 +6,8 @@
 
 use core::num::NonZeroU64;
 
-use super::Slots;
 use super::bits::{WORD, bit};
+use super::{Slots, rarely};
 use crate::handle::{Key, WORN_OUT};
 
 impl Slots {
@@ -45,6 +45,7 @@ impl Slots {
     #[inline(always)]
     pub(crate) fn vacancy(&mut self) -> Option<Vacancy<'_>> {
         if self.hand == 0 {
+            rarely();
             self.refill_hand();
         }
         self.vacancy_in_hand()
@@ -85,7 +86,7 @@ impl Slots {
         true
     }
 
-    /// `release` for when the next acquire will choose its own slot, and so has no use for the hand.
+    /// `release` for when the next acquire will choose its own slot and has no use for the hand.
     #[inline(always)]
     pub(crate) fn release_past_hand(&mut self, key: Key) -> bool {
         let ended = self.end_life(key);

@@ -5,7 +5,7 @@ use core::num::NonZeroU64;
 use core::ops::Range;
 
 use super::bits::{Bits, WORD, bits_from, low_bits};
-use super::{Slots, Word};
+use super::{Slots, Word, rarely};
 
 /// How many words a sweep skips at a time where all are empty.
 const STRETCH: usize = 16;
@@ -279,8 +279,3 @@ impl DoubleEndedIterator for LiveSlots<'_> {
         slot.or_else(|| self.run.next_back()).or_else(|| self.front.next_back())
     }
 }
-
-/// Tells the compiler to lay this path out of the way of the loop around it.
-#[cold]
-#[inline]
-fn rarely() {}
