@@ -86,14 +86,17 @@ macro_rules! iterator {
             }
         }
 
-        impl<$($lifetime,)? T $(, $tag)?> DoubleEndedIterator for $name<$($lifetime,)? T $(, $tag)?> {
+        impl<$($lifetime,)? T $(, $tag)?> DoubleEndedIterator
+            for $name<$($lifetime,)? T $(, $tag)?>
+        {
             #[inline]
             fn next_back(&mut self) -> Option<$item> {
                 self.inner.next_back().map($map)
             }
         }
 
-        impl<$($lifetime,)? T $(, $tag)?> ExactSizeIterator for $name<$($lifetime,)? T $(, $tag)?> {}
+        impl<$($lifetime,)? T $(, $tag)?> ExactSizeIterator
+            for $name<$($lifetime,)? T $(, $tag)?> {}
 
         impl<$($lifetime,)? T $(, $tag)?> FusedIterator for $name<$($lifetime,)? T $(, $tag)?> {}
 

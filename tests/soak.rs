@@ -48,7 +48,7 @@ fn ten_million_live_objects_and_a_billion_operations_leave_memory_flat() {
         (0..LIVE).map(|_| (arena.insert(0u32), pool.acquire().unwrap().0)).collect();
 
     let heap = allocation_counter::measure(|| {
-        // Each step is five operations. Steps come in stretches, or cache misses would take minutes.
+        // A step is five operations. Steps come in stretches, or cache misses would take minutes.
         for _ in 0..200_000 {
             let start = rng.random_range(0..=LIVE - 1000);
             for (in_arena, in_pool) in &mut held[start..start + 1000] {

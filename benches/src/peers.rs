@@ -63,13 +63,15 @@ macro_rules! arena {
 
 arena!("Arena", Arena<T>, Handle<T>, remove: remove, |arena| arena.values_mut());
 arena!("SlotMap", SlotMap<DefaultKey, T>, DefaultKey, remove: remove, |map| map.values_mut());
-arena!("DenseSlotMap", DenseSlotMap<DefaultKey, T>, DefaultKey, remove: remove, |map| map.values_mut());
+arena!("DenseSlotMap", DenseSlotMap<DefaultKey, T>, DefaultKey, remove: remove,
+    |map| map.values_mut());
 arena!("bitarena", bitarena::Arena<T>, bitarena::Index, remove: remove, |arena| arena.values_mut());
 arena!("thunderdome", thunderdome::Arena<T>, thunderdome::Index, remove: remove,
     |arena| arena.iter_mut().map(|(_, value)| value));
-arena!("generational-arena", generational_arena::Arena<T>, generational_arena::Index, remove: remove,
-    |arena| arena.iter_mut().map(|(_, value)| value));
-arena!("slab", slab::Slab<T>, usize, remove: try_remove, |slab| slab.iter_mut().map(|(_, value)| value));
+arena!("generational-arena", generational_arena::Arena<T>, generational_arena::Index,
+    remove: remove, |arena| arena.iter_mut().map(|(_, value)| value));
+arena!("slab", slab::Slab<T>, usize, remove: try_remove,
+    |slab| slab.iter_mut().map(|(_, value)| value));
 
 impl<const WORDS: usize> Container<Value<WORDS>> for Pool<Value<WORDS>> {
     const NAME: &'static str = "Pool";

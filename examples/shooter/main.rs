@@ -66,7 +66,8 @@ fn report(game: &mut Game, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
         let game::Tally { spawned, peak_live, kills, stale_locks } = game.tally;
         writeln!(
             out,
-            "{stage:>5} {spawned:>10} {peak_live:>10} {recalled:>10} {kills:>10} {stale_locks:>12} {micros:>10.1} {:>12}",
+            "{stage:>5} {spawned:>10} {peak_live:>10} {recalled:>10} {kills:>10} \
+             {stale_locks:>12} {micros:>10.1} {:>12}",
             heap.count_total
         )?;
     }

@@ -7,7 +7,8 @@ macro_rules! hook {
     ($(#[$doc:meta])* $name:ident { $($own_items:tt)* }) => {
         $(#[$doc])*
         ///
-        /// To name the type, let `F` be `fn(&mut T)`, as [`HookedPrefab`](super::HookedPrefab) does.
+        /// To name the type, let `F` be `fn(&mut T)`, as
+        /// [`HookedPrefab`](super::HookedPrefab) does.
         pub struct $name<R, F> {
             pub(crate) recipe: R,
             pub(super) hook: F,
@@ -53,7 +54,9 @@ macro_rules! hook {
 
         impl<R: fmt::Debug, F> fmt::Debug for $name<R, F> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).field("recipe", &self.recipe).finish_non_exhaustive()
+                f.debug_struct(stringify!($name))
+                    .field("recipe", &self.recipe)
+                    .finish_non_exhaustive()
             }
         }
     };

@@ -40,7 +40,8 @@ impl fmt::Display for LoadError {
                 let age = if *found > FORMAT_VERSION { "newer" } else { "unknown" };
                 write!(
                     f,
-                    "the save has the {age} format version {found}; this release reads version {FORMAT_VERSION}"
+                    "the save has the {age} format version {found}; \
+                     this release reads version {FORMAT_VERSION}"
                 )
             }
             Self::Corrupt(cause) => write!(f, "corrupt save: {cause}"),

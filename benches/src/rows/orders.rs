@@ -52,7 +52,7 @@ fn ordered(
     })
 }
 
-/// The usual way: try random slots until one is idle. Flags sit apart from values, to stay in cache.
+/// The usual way: try random slots until one is idle. Flags sit apart, to stay in cache.
 fn retrying(slots: usize, live: usize) -> Contender {
     #[inline(always)]
     fn acquire((in_use, values): &mut (Vec<bool>, Vec<Value<4>>), rng: &mut Rng) -> usize {

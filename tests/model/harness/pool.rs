@@ -180,7 +180,7 @@ impl<V: Value, const HOOK: bool> Subject for Checked<V, HOOK> {
 }
 
 impl Stock {
-    /// Does what the pool must do before it can hand out an object, and says how many are then idle.
+    /// Does what the pool must do before it hands out an object, and says how many are then idle.
     fn make_room<V>(&mut self, model: &mut Model<Handle<V>>) -> Result<usize, AcquireError> {
         if model.live.len() >= self.limit {
             let oldest =

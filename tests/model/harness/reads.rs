@@ -29,13 +29,15 @@ macro_rules! check_reads {
 
         let (container, model, op) = (&mut $container, &$model, $op);
         container.check_invariants();
-        let entries: Vec<_> = model.live.iter().map(|(&handle, life)| (handle, V::shows(life.id))).collect();
+        let entries: Vec<_> =
+            model.live.iter().map(|(&handle, life)| (handle, V::shows(life.id))).collect();
         let ids = || entries.iter().map(|entry| entry.1);
         assert_eq!((container.len(), container.is_empty()), (entries.len(), entries.is_empty()));
         assert_walks(container.iter().map(|(handle, value)| (handle, value.id())), &entries, op.n);
 
         let (probe, other) = (model.pick_or_forge(op), model.pick(op.n / 3));
-        let (expected, other_expected) = (model.id(probe).map(V::shows), model.id(other).map(V::shows));
+        let shown = |handle| model.id(handle).map(V::shows);
+        let (expected, other_expected) = (shown(probe), shown(other));
         assert_eq!(container.get(probe).map(V::id), expected);
         assert_eq!(container.get_mut(probe).map(|value| value.id()), expected);
         assert_eq!(container.try_get(probe).ok().map(V::id), expected);
@@ -49,7 +51,10 @@ macro_rules! check_reads {
 
         match op.how % 8 {
             0 => assert_walks(container.iter_mut().map(|(h, v)| (h, v.id())), &entries, !op.n),
-            1 => assert!(container.keys().eq(model.live.keys().copied()) && container.values().map(V::id).eq(ids())),
+            1 => {
+                assert!(container.keys().eq(model.live.keys().copied()));
+                assert!(container.values().map(V::id).eq(ids()));
+            }
             2 => assert!(container.values_mut().rev().map(|value| value.id()).eq(ids().rev())),
             3 => {
                 let runs = entries.chunk_by(|a, b| a.0.index() + 1 == b.0.index());
@@ -58,20 +63,23 @@ macro_rules! check_reads {
             }
             4 => {
                 let mut cursor = container.cursor();
-                assert!(std::iter::from_fn(|| container.step(&mut cursor)).eq(model.live.keys().copied()));
+                let steps = std::iter::from_fn(|| container.step(&mut cursor));
+                assert!(steps.eq(model.live.keys().copied()));
             }
             5 => {
                 let found = container.get_many(&model.history).map(|value| value.map(V::id));
-                assert!(found.eq(model.history.iter().map(|&handle| model.id(handle).map(V::shows))));
+                assert!(found.eq(model.history.iter().map(|&handle| shown(handle))));
             }
             _ => {
                 let mut live = bitvec![0; container.live_bits().len()];
                 entries.iter().for_each(|entry| live.set(entry.0.index(), true));
                 assert_eq!(container.live_bits(), live);
                 let mask = super::reads::mask(op);
-                let selected = || live.iter_ones().filter(|&slot| mask[3..].get(slot).is_some_and(|bit| *bit));
-                assert!(container.iter_masked(&mask[3..]).map(|(h, _)| h.index()).eq(selected()));
-                assert!(container.iter_masked_mut(&mask[3..]).map(|(h, _)| h.index()).eq(selected()));
+                let mask = &mask[3..];
+                let in_mask = |&slot: &usize| mask.get(slot).is_some_and(|bit| *bit);
+                let selected = || live.iter_ones().filter(in_mask);
+                assert!(container.iter_masked(mask).map(|(h, _)| h.index()).eq(selected()));
+                assert!(container.iter_masked_mut(mask).map(|(h, _)| h.index()).eq(selected()));
             }
         }
     }};
