@@ -58,7 +58,7 @@ mod handle;
 mod interop;
 pub mod iter;
 mod manager;
-mod names;
+mod named;
 mod pool;
 pub mod recipe;
 #[cfg(feature = "serde")]
@@ -70,12 +70,12 @@ mod store;
 mod unwind;
 
 pub use arena::Arena;
-pub use error::{
-    AcquireError, CapacityError, InstantiateError, LookupError, ManagerError, PrefabError,
-};
+pub use error::{AcquireError, CapacityError, LookupError, PrefabError};
 pub use handle::Handle;
 pub use iter::Cursor;
-pub use manager::{PoolHandle, PoolId, PoolKey, PoolManager, StatsTable};
+pub use manager::{
+    InstantiateError, ManagerError, PoolHandle, PoolId, PoolKey, PoolManager, StatsTable,
+};
 pub use pool::{FnPool, Pool, Scoped, Stats};
 pub use recipe::{Prefab, Recipe};
 pub use scene::{Scene, SceneCache, SceneKey, SceneName, Superseded, SwitchTicket};

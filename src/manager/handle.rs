@@ -3,7 +3,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::Handle;
+use crate::handle::Handle;
 
 /// Names a pool in its [`PoolManager`](crate::PoolManager), without the cost of hashing a name.
 ///

@@ -1,3 +1,4 @@
+mod error;
 mod handle;
 mod objects;
 mod table;
@@ -5,13 +6,13 @@ mod table;
 use alloc::string::String;
 use core::fmt;
 
+pub use error::{InstantiateError, ManagerError};
 pub use handle::{PoolHandle, PoolId, PoolKey};
-use hashbrown::HashTable;
-use scopeguard::guard;
 pub use table::StatsTable;
 
-use crate::names::hash_name;
-use crate::{Arena, CapacityError, ManagerError, Pool, Prefab, Recipe};
+use crate::named::{Named, NamedArena};
+use crate::pool::Pool;
+use crate::recipe::{Prefab, Recipe};
 
 /// How many objects `register` and `instantiate` build for a new pool.
 const DEFAULT_PREWARM: usize = 5;
@@ -37,13 +38,24 @@ const DEFAULT_PREWARM: usize = 5;
 /// of registration, except that a new pool may take a removed one's place. In costs, finding a
 /// pool is O(1), plus hashing the name if you pass one.
 pub struct PoolManager<T, R: Recipe<T> = Prefab<T>> {
-    pub(crate) entries: Arena<Entry<T, R>, PoolId>,
-    ids: HashTable<PoolId>,
+    pub(crate) entries: NamedArena<Entry<T, R>, PoolId>,
 }
 
 pub(crate) struct Entry<T, R: Recipe<T>> {
     pub(crate) name: String,
     pub(crate) pool: Pool<T, R>,
+}
+
+impl<T, R: Recipe<T>> Named for Entry<T, R> {
+    type Name<'a>
+        = &'a str
+    where
+        Self: 'a;
+
+    #[inline]
+    fn name(&self) -> &str {
+        &self.name
+    }
 }
 
 impl<T: Clone> PoolManager<T> {
@@ -83,23 +95,14 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
             drop(pool);
             return Err(ManagerError::DuplicateName(name));
         }
-        self.reserve_one().map_err(ManagerError::Capacity)?;
-        let id = PoolId(self.entries.insert(Entry { name, pool }));
-        index_name(&mut self.ids, &self.entries, id);
-        Ok(id)
-    }
-
-    fn reserve_one(&mut self) -> Result<(), CapacityError> {
-        let Self { entries, ids } = self;
-        ids.try_reserve(1, |id| hash_name(&entries[id.0].name))
-            .or(Err(CapacityError::OutOfMemory))?;
-        entries.try_reserve(1)
+        self.entries.try_reserve(1).map_err(ManagerError::Capacity)?;
+        Ok(PoolId(self.entries.insert(Entry { name, pool })))
     }
 
     /// The id of the pool with this name. O(1).
     #[inline]
     pub fn id(&self, name: &str) -> Option<PoolId> {
-        self.ids.find(hash_name(name), |&id| self.name(id) == Some(name)).copied()
+        self.entries.find(name).map(PoolId)
     }
 
     /// The name of the pool with this id. O(1).
@@ -151,15 +154,11 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         let key = pool.into();
         let id = self.resolve(key);
         let entry = self.entries.remove(id.0).ok_or_else(|| unknown(key))?;
-        if let Ok(listed) = self.ids.find_entry(hash_name(&entry.name), |&other| other == id) {
-            listed.remove();
-        }
         Ok(entry.pool)
     }
 
     /// Drops every pool. All ids and handles go stale for good. O(objects).
     pub fn clear(&mut self) {
-        self.ids.clear();
         self.entries.clear();
     }
 
@@ -184,37 +183,12 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         Ok((id, self.entries.get_mut(id.0).ok_or_else(|| unknown(key))?))
     }
 
-    /// The names must differ.
-    pub(crate) fn from_entries(entries: Arena<Entry<T, R>, PoolId>) -> Self {
-        let mut manager = Self { entries, ids: HashTable::new() };
-        manager.index_names();
-        manager
-    }
-
-    fn index_names(&mut self) {
-        self.ids.clear();
-        self.entries.keys().for_each(|id| index_name(&mut self.ids, &self.entries, PoolId(id)));
-    }
-
     /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
         self.entries.check_invariants();
-        assert_eq!(self.ids.len(), self.entries.len());
-        for (id, name, pool) in self.pools() {
-            assert_eq!(self.id(name), Some(id));
-            pool.check_invariants();
-        }
+        self.entries.values().for_each(|entry| entry.pool.check_invariants());
     }
-}
-
-fn index_name<T, R: Recipe<T>>(
-    ids: &mut HashTable<PoolId>,
-    entries: &Arena<Entry<T, R>, PoolId>,
-    id: PoolId,
-) {
-    let hash = |id: &PoolId| hash_name(&entries[id.0].name);
-    ids.insert_unique(hash(&id), id, hash);
 }
 
 /// Errors are built inline around this call, so that a caller's `Result` stays in registers.
@@ -233,7 +207,7 @@ fn unknown(key: PoolKey<'_>) -> ManagerError {
 
 impl<T, R: Recipe<T>> Default for PoolManager<T, R> {
     fn default() -> Self {
-        Self::from_entries(Arena::with_key())
+        Self { entries: NamedArena::new() }
     }
 }
 
@@ -242,14 +216,11 @@ impl<T, R: Recipe<T>> Default for PoolManager<T, R> {
 /// target is left with no pools.
 impl<T: Clone, R: Recipe<T> + Clone> Clone for PoolManager<T, R> {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), ids: self.ids.clone() }
+        Self { entries: self.entries.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        // Half-copied entries could share a name.
-        let mut this = guard(self, |this| this.clear());
-        this.entries.clone_from(&source.entries);
-        scopeguard::ScopeGuard::into_inner(this).index_names();
+        self.entries.clone_from(&source.entries);
     }
 }
 

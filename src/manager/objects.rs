@@ -2,8 +2,13 @@
 
 use core::ops::{Index, IndexMut};
 
-use super::{PoolHandle, PoolId, PoolKey, PoolManager};
-use crate::{AcquireError, Handle, InstantiateError, LookupError, ManagerError, Pool, Recipe};
+use super::PoolManager;
+use super::error::{InstantiateError, ManagerError};
+use super::handle::{PoolHandle, PoolId, PoolKey};
+use crate::error::{AcquireError, LookupError};
+use crate::handle::Handle;
+use crate::pool::Pool;
+use crate::recipe::Recipe;
 
 impl<T, R: Recipe<T>> PoolManager<T, R> {
     /// [`Pool::acquire`] on one pool. O(1).
@@ -228,7 +233,7 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     /// Releases the objects that `keep` rejects, in all pools. A sweep of each.
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(PoolHandle<T>, &mut T) -> bool) {
-        for (id, entry) in &mut self.entries {
+        for (id, entry) in self.entries.iter_mut() {
             entry.pool.retain(|handle, object| keep(PoolId(id).handle(handle), object));
         }
     }

@@ -2,7 +2,9 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::{PoolManager, Recipe, Stats};
+use super::PoolManager;
+use crate::pool::Stats;
+use crate::recipe::Recipe;
 
 impl<T, R: Recipe<T>> PoolManager<T, R> {
     /// Every pool's [`Stats`], ready to print. O(pools), and it allocates;

@@ -1,13 +1,12 @@
 //! The state inside a save. Each record is generic over its parts, so that one definition serves
 //! for writing, from borrows, and for reading.
 
-use alloc::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::list::Streamed;
 use super::{List, LoadError, SavedEntry, ensure};
 use crate::manager::Entry;
+use crate::named::{IndexError, NamedArena};
 use crate::pool::BooksRecord;
 use crate::slots::SlotsRecord;
 use crate::store::Store;
@@ -106,10 +105,6 @@ pub(super) fn restore_manager<T, S, R: Recipe<T>>(
     record: ArenaRecord<Slotted<SavedEntry<T, S>>>,
     mut recipe: impl FnMut(&str, S) -> R,
 ) -> Result<PoolManager<T, R>, LoadError> {
-    let mut names = BTreeSet::new();
-    for (_, EntryRecord { name, .. }) in record.values.iter() {
-        ensure!(names.insert(name), "two pools are named {name:?}");
-    }
     let entries = record.restore(|EntryRecord { name, pool }| {
         match pool.restore(|saved| recipe(&name, saved)) {
             Ok(pool) => Ok(Entry { name, pool }),
@@ -119,5 +114,11 @@ pub(super) fn restore_manager<T, S, R: Recipe<T>>(
             Err(error) => Err(error),
         }
     });
-    entries.map(PoolManager::from_entries)
+    match NamedArena::try_from_arena(entries?) {
+        Ok(entries) => Ok(PoolManager { entries }),
+        Err(IndexError::Duplicate(Entry { name, .. })) => {
+            Err(LoadError::Corrupt(alloc::format!("two pools are named {name:?}")))
+        }
+        Err(IndexError::Capacity(error)) => Err(error.into()),
+    }
 }

@@ -1,11 +1,9 @@
 use core::fmt;
 
-use hashbrown::HashTable;
-
 use super::{Scene, SceneKey, SceneName};
-use crate::names::hash_name;
+use crate::handle::Handle;
+use crate::named::{Named, NamedArena};
 use crate::slots::SlotQueue;
-use crate::{Arena, Handle};
 
 /// Whole scenes by name, one of them active. Leave a scene and come back, and it is as it was.
 ///
@@ -34,8 +32,7 @@ use crate::{Arena, Handle};
 /// In costs, hashing the name is extra, and a method that adds a scene is amortised and, like
 /// `Vec::push`, does not survive running out of memory.
 pub struct SceneCache<S> {
-    entries: Arena<Entry<S>, ()>,
-    by_name: HashTable<Handle<()>>,
+    entries: NamedArena<Entry<S>, ()>,
     recency: SlotQueue,
     /// Null unless a scene has been enabled and not yet disabled.
     active: Handle<()>,
@@ -51,12 +48,22 @@ struct Entry<S> {
     scene: S,
 }
 
+impl<S> Named for Entry<S> {
+    type Name<'a>
+        = SceneName<'a>
+    where
+        S: 'a;
+
+    fn name(&self) -> SceneName<'_> {
+        (&self.key).into()
+    }
+}
+
 impl<S> SceneCache<S> {
     /// An empty cache for `capacity` scenes, the active one included; 0 counts as 1. O(1).
     pub fn new(capacity: usize) -> Self {
         Self {
-            entries: Arena::with_key(),
-            by_name: HashTable::new(),
+            entries: NamedArena::new(),
             recency: SlotQueue::new(),
             active: Handle::null(),
             capacity: capacity.max(1),
@@ -229,8 +236,7 @@ impl<S> SceneCache<S> {
 
     #[inline]
     fn find(&self, name: SceneName<'_>) -> Option<Handle<()>> {
-        let is_it = |&handle: &Handle<()>| SceneName::from(&self.entries[handle].key) == name;
-        self.by_name.find(hash_name(name), is_it).copied()
+        self.entries.find(name)
     }
 
     fn resume<C>(&mut self, cached: Handle<()>, context: &mut C) -> &mut S
@@ -258,12 +264,10 @@ impl<S> SceneCache<S> {
         }
         self.evict_down_to(self.capacity - 1, context);
 
-        let Self { entries, by_name, recency, .. } = self;
-        entries.reserve(1);
+        let Self { entries, recency, .. } = self;
+        entries.try_reserve(1).unwrap_or_else(|error| error.panic());
         recency.try_reserve(entries.store().extent()).unwrap_or_else(|error| error.panic());
         let handle = entries.insert(Entry { key, scene });
-        let hash = |&handle: &Handle<()>| hash_name(SceneName::from(&entries[handle].key));
-        by_name.insert_unique(hash(&handle), handle, hash);
         self.enable(handle, context)
     }
 
@@ -321,8 +325,6 @@ impl<S> SceneCache<S> {
     fn detach(&mut self, handle: Handle<()>) -> Option<Entry<S>> {
         let entry = self.entries.remove(handle)?;
         self.recency.remove(handle.index());
-        let hash = hash_name(SceneName::from(&entry.key));
-        self.by_name.find_entry(hash, |&other| other == handle).ok()?.remove();
         Some(entry)
     }
 
@@ -331,12 +333,7 @@ impl<S> SceneCache<S> {
     pub fn check_invariants(&self) {
         self.entries.check_invariants();
         self.recency.check_invariants(self.entries.keys().map(Handle::index));
-        assert!(self.len() <= self.capacity && self.by_name.len() == self.len());
-        assert!(
-            self.entries
-                .iter()
-                .all(|(handle, entry)| self.find((&entry.key).into()) == Some(handle))
-        );
+        assert!(self.len() <= self.capacity);
         assert!(self.active.is_null() || self.recency.iter().last() == Some(self.active.index()));
     }
 }
