@@ -10,7 +10,6 @@ use crate::handle::Handle;
 /// It goes stale when the pool is removed, even if the name is registered again. The `Default`
 /// names no pool.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct PoolId(pub(crate) Handle<PoolId>);
 
 impl PoolId {
@@ -29,7 +28,6 @@ impl fmt::Debug for PoolId {
 
 /// A [`Handle`] that knows its pool. It is 16 bytes, also inside an `Option`, and is `Copy`, `Eq`,
 /// `Ord`, `Hash`, `Send` and `Sync` whatever `T` is. Every method is O(1).
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct PoolHandle<T> {
     pool: PoolId,
     handle: Handle<T>,

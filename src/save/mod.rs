@@ -23,8 +23,9 @@
 
 mod envelope;
 mod error;
-mod leaves;
+mod handles;
 mod list;
+mod recipes;
 mod records;
 
 use alloc::string::String;

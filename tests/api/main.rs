@@ -4,7 +4,11 @@ mod arena;
 mod faults;
 #[cfg(feature = "rand")]
 mod first_programs;
+#[cfg(feature = "serde")]
+mod formats;
 mod handle;
+#[cfg(feature = "serde")]
+mod handle_saves;
 mod hooks;
 mod interop;
 mod manager;

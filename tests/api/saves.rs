@@ -82,10 +82,10 @@ fn json_loads_however_it_is_laid_out() {
 }
 
 #[test]
-fn handles_save_as_numbers_and_forged_ones_are_refused() {
+fn handles_save_as_strings_and_forged_ones_are_refused() {
     let handle: PoolHandle<u32> = manager().iter().next().unwrap().0;
     assert_eq!(serde_json::from_value::<PoolHandle<u32>>(to_json(&handle)).unwrap(), handle);
-    assert_eq!(to_json(&forge::<()>(2, 1)), json!(4_294_967_298u64));
+    assert_eq!(to_json(&forge::<()>(2, 1)), json!("2v1"));
     let error = serde_json::from_value::<Handle<()>>(json!(2u64 << 32 | 5)).unwrap_err();
     assert_eq!(error.to_string(), "no handle has generation 2 at index 5");
 }

@@ -1,29 +1,10 @@
-//! Serde for handles and recipes.
+//! Serde for recipes.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::List;
-use crate::recipe::{AcquireHook, FromFn, ReleaseHook};
-use crate::{Handle, Prefab};
-
-/// As the `u64` from [`Handle::to_bits`].
-impl<Tag> Serialize for Handle<Tag> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(self.to_bits())
-    }
-}
-
-/// Rejects what [`Handle::from_bits`] rejects.
-impl<'de, Tag> Deserialize<'de> for Handle<Tag> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bits = u64::deserialize(deserializer)?;
-        let (index, generation) = (bits as u32, bits >> 32);
-        Self::from_bits(bits).ok_or_else(|| {
-            Error::custom(format_args!("no handle has generation {generation} at index {index}"))
-        })
-    }
-}
+use crate::recipe::{AcquireHook, FromFn, Prefab, ReleaseHook};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Prefab")]
