@@ -1,5 +1,10 @@
 //! The work that spawnpool and its peers are timed on, shared by criterion and the ratio table.
 
+// A family built alone leaves some of the shared helpers unused.
+#![cfg_attr(not(feature = "all"), allow(dead_code))]
+
+mod agreement;
+#[cfg(feature = "waves")]
 mod mimalloc_box;
 pub mod peers;
 mod rows;
@@ -7,9 +12,9 @@ mod rows;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-pub use rows::{CORE, rows};
+use rand::{Rng, SeedableRng};
+pub use rows::{CORE, POOL_FEATURES, PROGRAMS, WORST_CALL, rows};
 
 /// One timed piece of work.
 pub struct Timing {
@@ -35,6 +40,10 @@ pub struct Row {
 impl Row {
     pub fn title(&self) -> String {
         format!("{}: {}", self.group, self.work)
+    }
+
+    pub fn needs_debug_build(&self) -> bool {
+        self.work.contains(rows::IN_A_DEBUG_BUILD)
     }
 }
 
@@ -74,6 +83,19 @@ fn timed_repeats<S, R>(
             black_box(apart(black_box(state), &mut work));
         }
     })
+}
+
+/// Times work that returns how many operations it came to.
+fn timed_counting<S>(state: &mut S, work: impl FnOnce(&mut S) -> usize) -> Timing {
+    let mut operations = 0;
+    let time = timed(1, state, |state| operations = work(state)).time;
+    Timing { time, operations }
+}
+
+/// A number in `1..=most`. One multiplication, so that drawing it adds little to a row.
+#[inline(always)]
+fn one_to(most: u32, rng: &mut Xoshiro256PlusPlus) -> u32 {
+    ((u64::from(rng.next_u32()) * u64::from(most)) >> 32) as u32 + 1
 }
 
 /// Every contender draws the same numbers.

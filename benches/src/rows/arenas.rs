@@ -1,73 +1,29 @@
-//! Work that every arena can do.
+//! Single operations on `Arena` and every peer, over a range of sizes.
 
-use rand::seq::SliceRandom;
-use slotmap::{DefaultKey, SlotMap};
-use spawnpool::{Arena, Pool};
+use super::arena_work::{Work, row};
+use super::{CORE, LARGE, MEDIUM, SMALL};
+use crate::Row;
 
-use super::{CORE, LARGE, MEDIUM, SMALL, label};
-use crate::peers::{Container, Managed, Value};
-use crate::{Contender, Row, Run, for_each_arena, seeded, timed, timed_repeats};
-
-#[derive(Clone, Copy)]
-pub(super) enum Work {
-    Fill,
-    Grow,
-    Lookup,
-    StaleLookup,
-    Churn,
-    Remove,
-    Refill,
-    For {
-        percent: usize,
-    },
-    ForEach {
-        percent: usize,
-    },
-    /// Only the first and last 0.5% of the slots are live.
-    Clumps,
-    Frame,
-    Clear,
-}
-
-impl Work {
-    fn name(self) -> String {
-        match self {
-            Self::Fill => "fill".into(),
-            Self::Grow => "grow from empty".into(),
-            Self::Lookup => "random lookup".into(),
-            Self::StaleLookup => "stale lookup".into(),
-            Self::Churn => "remove + insert".into(),
-            Self::Remove => "remove in random order".into(),
-            Self::Refill => "refill".into(),
-            Self::For { percent } => format!("`for` at {percent}%"),
-            Self::ForEach { percent } => format!("`for_each` at {percent}%"),
-            Self::Clumps => "`for` at 1% in two clumps".into(),
-            Self::Frame => "frame".into(),
-            Self::Clear => "clear and refill".into(),
-        }
-    }
-}
-
-const CORE_WORK: [Work; 9] = [
+const CORE_WORK: [Work; 12] = [
     Work::Fill,
     Work::Lookup,
     Work::Churn,
     Work::Remove,
     Work::Refill,
     Work::For { percent: 100 },
+    Work::ForEach { percent: 100 },
     Work::For { percent: 50 },
+    Work::ForEach { percent: 50 },
     Work::For { percent: 10 },
+    Work::ForEach { percent: 10 },
     Work::Frame,
 ];
 
-const FURTHER_WORK: [Work; 10] = [
+const FURTHER_WORK: [Work; 7] = [
     Work::For { percent: 99 },
-    Work::Clumps,
-    Work::ForEach { percent: 100 },
-    Work::ForEach { percent: 50 },
-    Work::ForEach { percent: 10 },
-    Work::ForEach { percent: 1 },
     Work::For { percent: 1 },
+    Work::ForEach { percent: 1 },
+    Work::Clumps,
     Work::StaleLookup,
     Work::Grow,
     Work::Clear,
@@ -92,208 +48,5 @@ pub(super) fn rows() -> Vec<Row> {
             row::<4>(group, work, LARGE),
         ]);
     }
-    for work in CORE_WORK[1..].iter().copied().chain([Work::ForEach { percent: 100 }]) {
-        let contenders = vec![
-            contender::<Pool<_>, 4>(work, MEDIUM),
-            contender::<Managed<_>, 4>(work, MEDIUM),
-            contender::<Arena<_>, 4>(work, MEDIUM),
-            contender::<SlotMap<DefaultKey, _>, 4>(work, MEDIUM),
-        ];
-        rows.push(Row {
-            group: "Through each interface",
-            work: label(&work.name(), MEDIUM, 32),
-            contenders,
-        });
-    }
-    for work in [Work::Lookup, Work::Churn, Work::Refill, Work::For { percent: 50 }] {
-        rows.extend([LARGE, 10 * LARGE].map(|slots| Row {
-            group: "Ten times the size",
-            work: label(&work.name(), slots, 32),
-            contenders: vec![
-                contender::<Arena<_>, 4>(work, slots),
-                contender::<SlotMap<DefaultKey, _>, 4>(work, slots),
-            ],
-        }));
-    }
     rows
-}
-
-fn row<const WORDS: usize>(group: &'static str, work: Work, slots: usize) -> Row {
-    let contenders = for_each_arena!(contender::<_, WORDS>(work, slots)).into();
-    Row { group, work: label(&work.name(), slots, 8 * WORDS), contenders }
-}
-
-pub(super) fn contender<C: Container<Value<WORDS>>, const WORDS: usize>(
-    work: Work,
-    slots: usize,
-) -> Contender {
-    Contender { name: C::NAME, prepare: Box::new(move || prepare::<C, WORDS>(work, slots)) }
-}
-
-/// A full container, and its keys in random order.
-pub(super) fn filled<C: Container<Value<WORDS>>, const WORDS: usize>(
-    slots: usize,
-) -> (C, Vec<C::Key>) {
-    let mut container = C::with_capacity(slots);
-    let mut keys: Vec<_> = (0..slots).map(|n| container.insert([n as u64; WORDS])).collect();
-    keys.shuffle(&mut seeded());
-    (container, keys)
-}
-
-/// A container with a random `percent` of its slots live.
-pub(super) fn thinned<C: Container<Value<WORDS>>, const WORDS: usize>(
-    slots: usize,
-    percent: usize,
-) -> C {
-    let (mut container, keys) = filled::<C, WORDS>(slots);
-    remove_all(&mut container, &keys[slots * percent / 100..]);
-    container
-}
-
-#[inline(always)]
-fn insert_all<C: Container<Value<WORDS>>, const WORDS: usize>(
-    container: &mut C,
-    keys: &mut [C::Key],
-) {
-    for (n, key) in keys.iter_mut().enumerate() {
-        *key = container.insert([n as u64; WORDS]);
-    }
-}
-
-#[inline(always)]
-fn remove_all<C: Container<Value<WORDS>>, const WORDS: usize>(container: &mut C, keys: &[C::Key]) {
-    let mut removed = 0;
-    for &key in keys {
-        removed += usize::from(container.remove(key));
-    }
-    assert_eq!(removed, keys.len());
-}
-
-#[inline(always)]
-pub(super) fn update<const WORDS: usize>(value: &mut Value<WORDS>) {
-    value[0] = value[0].wrapping_add(3);
-}
-
-fn prepare<C: Container<Value<WORDS>>, const WORDS: usize>(work: Work, slots: usize) -> Run {
-    let full = || filled::<C, WORDS>(slots);
-    match work {
-        Work::Fill | Work::Grow => {
-            let capacity = if matches!(work, Work::Fill) { slots } else { 0 };
-            let (_, mut keys) = full();
-            Box::new(move || {
-                timed(slots, &mut keys, |keys| {
-                    let mut container = C::with_capacity(capacity);
-                    insert_all(&mut container, keys);
-                    container
-                })
-            })
-        }
-        Work::Lookup | Work::StaleLookup => {
-            let (mut container, keys) = full();
-            if matches!(work, Work::StaleLookup) {
-                remove_all(&mut container, &keys);
-                insert_all(&mut container, &mut keys.clone());
-            }
-            Box::new(move || {
-                timed_repeats(slots, &mut container, |container| {
-                    keys.iter()
-                        .filter_map(|&key| container.get(key))
-                        .map(|value| value[0])
-                        .sum::<u64>()
-                })
-            })
-        }
-        Work::Churn => {
-            let (mut container, mut keys) = full();
-            Box::new(move || {
-                timed_repeats(slots, &mut container, |container| {
-                    for (n, key) in keys.iter_mut().enumerate() {
-                        container.remove(*key);
-                        *key = container.insert([n as u64; WORDS]);
-                    }
-                })
-            })
-        }
-        Work::Remove | Work::Refill => {
-            let (mut container, mut keys) = full();
-            let mut rng = seeded();
-            Box::new(move || {
-                let remove = timed(slots, &mut container, |container| remove_all(container, &keys));
-                let refill =
-                    timed(slots, &mut container, |container| insert_all(container, &mut keys));
-                keys.shuffle(&mut rng);
-                if matches!(work, Work::Remove) { remove } else { refill }
-            })
-        }
-        Work::For { percent } => for_loop(thinned::<C, WORDS>(slots, percent)),
-        Work::Clumps => {
-            let (mut container, _) = full();
-            let gap = slots / 200..slots - slots / 200;
-            container.retain(|value| !gap.contains(&(value[0] as usize)));
-            for_loop(container)
-        }
-        Work::ForEach { percent } => {
-            let mut container = thinned::<C, WORDS>(slots, percent);
-            Box::new(move || {
-                timed_repeats(container.count(), &mut container, |container| {
-                    container.values_mut().for_each(update)
-                })
-            })
-        }
-        Work::Frame => frames(slots, C::with_capacity(slots), move |container, lifetimes| {
-            container.retain(age);
-            for _ in container.count()..slots {
-                container.insert([lifetimes.draw(); WORDS]);
-            }
-        }),
-        Work::Clear => {
-            let (mut container, mut keys) = full();
-            Box::new(move || {
-                timed_repeats(slots, &mut container, |container| {
-                    container.clear();
-                    insert_all(container, &mut keys);
-                })
-            })
-        }
-    }
-}
-
-fn for_loop<C: Container<Value<WORDS>>, const WORDS: usize>(mut container: C) -> Run {
-    Box::new(move || {
-        timed_repeats(container.count(), &mut container, |container| {
-            for value in container.values_mut() {
-                update(value);
-            }
-        })
-    })
-}
-
-/// Takes a frame off an object's life, and says whether any is left.
-#[inline(always)]
-pub(super) fn age<const WORDS: usize>(value: &mut Value<WORDS>) -> bool {
-    value[0] -= 1;
-    value[0] > 0
-}
-
-/// Lives of 1 to 64 frames, so about 3% of the objects expire each frame.
-pub(super) struct Lifetimes(rand::rngs::Xoshiro256PlusPlus);
-
-impl Lifetimes {
-    #[inline(always)]
-    pub(super) fn draw(&mut self) -> u64 {
-        rand::Rng::next_u64(&mut self.0) % 64 + 1
-    }
-}
-
-/// Times `frame` once the expiries have settled into a steady stream.
-pub(super) fn frames<C: 'static>(
-    slots: usize,
-    mut container: C,
-    frame: impl Fn(&mut C, &mut Lifetimes) + 'static,
-) -> Run {
-    let mut lifetimes = Lifetimes(seeded());
-    (0..if slots < LARGE { 100 } else { 20 }).for_each(|_| frame(&mut container, &mut lifetimes));
-    Box::new(move || {
-        timed_repeats(slots, &mut container, |container| frame(container, &mut lifetimes))
-    })
 }

@@ -2,23 +2,14 @@
 
 use spawnpool::Arena;
 
-use super::arenas::{Work, age, contender as peer, filled, frames, thinned, update};
-use super::{LARGE, MEDIUM, SMALL, label};
-use crate::peers::Value;
+use super::arena_work::{Work, contender as peer, filled, thinned, update};
+use super::{LARGE, MEDIUM, label};
+use crate::peers::{Container, Value};
 use crate::{Contender, Row, contender, for_each_arena, timed_repeats};
 
 pub(super) fn rows() -> Vec<Row> {
-    let mut rows = Vec::new();
-    for slots in [SMALL, MEDIUM, LARGE] {
-        rows.extend([best_frame::<1>(slots), best_frame::<4>(slots), best_frame::<16>(slots)]);
-    }
-    rows.extend([
-        runs::<1>(100),
-        runs::<1>(99),
-        runs::<1>(50),
-        insert_many::<1>(),
-        insert_many::<4>(),
-    ]);
+    let mut rows =
+        vec![runs::<1>(100), runs::<1>(99), runs::<1>(50), insert_many::<1>(), insert_many::<4>()];
     rows.extend([MEDIUM, LARGE].map(get_many));
     rows
 }
@@ -33,16 +24,6 @@ fn against_peers<const WORDS: usize>(
     let mut contenders = vec![ours];
     contenders.extend(for_each_arena!(peer::<_, WORDS>(theirs, slots)));
     Row { group, work: label(name, slots, 8 * WORDS), contenders }
-}
-
-fn best_frame<const WORDS: usize>(slots: usize) -> Row {
-    let ours = contender("batch", move || {
-        frames(slots, Arena::<Value<WORDS>>::with_capacity(slots), move |arena, lifetimes| {
-            arena.retain(|_, value| age(value));
-            arena.insert_many(slots - arena.len(), |_| [lifetimes.draw(); WORDS]);
-        })
-    });
-    against_peers::<WORDS>("Batch methods", "frame with `insert_many`", ours, Work::Frame, slots)
 }
 
 fn runs<const WORDS: usize>(percent: usize) -> Row {
@@ -84,7 +65,7 @@ fn get_many(slots: usize) -> Row {
     fn inspect(total: u64, value: &Value<16>) -> u64 {
         (0..value[0] % 4).fold(total, |total, step| std::hint::black_box(total ^ step))
     }
-    fn one_by_one<C: crate::peers::Container<Value<WORDS>>, const WORDS: usize>(
+    fn one_by_one<C: Container<Value<WORDS>>, const WORDS: usize>(
         slots: usize,
         inspect: impl Fn(u64, &Value<WORDS>) -> u64 + Copy + 'static,
     ) -> Contender {

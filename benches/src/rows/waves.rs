@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use spawnpool::Pool;
+use spawnpool::{Handle, Pool, Recipe};
 
 use super::{MEDIUM, SMALL, label};
 use crate::mimalloc_box::MiBox;
@@ -53,15 +53,36 @@ impl Spawned for Trail {
     }
 }
 
+/// What a pool's caller does with the handles. The peers' callers must always keep their owners.
+#[derive(Clone, Copy)]
+enum Handles {
+    Dropped,
+    /// Stored, until `recall_all` ends the wave.
+    Kept,
+    /// Stored, and then given back one at a time.
+    Released,
+}
+
+impl Handles {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Dropped => "handles dropped",
+            Self::Kept => "handles kept",
+            Self::Released => "handles kept and each released",
+        }
+    }
+}
+
 pub(super) fn rows() -> Vec<Row> {
     let mut rows = Vec::new();
-    for size in [SMALL, MEDIUM] {
-        rows.push(wave::<Trail>("buffer-owning", size));
-        let mut plain = wave::<Value<4>>("plain", size);
-        plain
-            .contenders
-            .push(owned("Box on mimalloc", size, |n| MiBox::new(launched::<Value<4>>(n))));
-        rows.push(plain);
+    for handles in [Handles::Kept, Handles::Released, Handles::Dropped] {
+        for size in [SMALL, MEDIUM] {
+            rows.push(wave::<Trail>("buffer-owning", handles, size));
+            let mut plain = wave::<Value<4>>("plain", handles, size);
+            let on_mimalloc = |n| MiBox::new(launched::<Value<4>>(n));
+            plain.contenders.push(owned("Box on mimalloc", size, on_mimalloc));
+            rows.push(plain);
+        }
     }
     rows
 }
@@ -104,27 +125,61 @@ fn owned<O: 'static>(
     })
 }
 
-fn wave<T: Spawned>(name: &str, size: usize) -> Row {
-    let single = contender("Pool", move || {
+fn end_wave<T, R: Recipe<T>>(pool: &mut Pool<T, R>, kept: &[Handle<T>], handles: Handles) -> usize {
+    let (pool, kept) = black_box((pool, kept));
+    match handles {
+        Handles::Dropped | Handles::Kept => pool.recall_all(),
+        Handles::Released => kept.iter().filter(|&&handle| pool.release(handle)).count(),
+    }
+}
+
+fn one_at_a_time<T: Spawned>(handles: Handles, size: usize) -> Contender {
+    contender("Pool", move || {
         let mut pool = Pool::from_fn(T::build, T::reset, size);
-        move || {
-            timed_repeats(size, &mut pool, |pool| {
+        let mut kept = vec![Handle::null(); size];
+        move || match handles {
+            Handles::Dropped => timed_repeats(size, &mut pool, |pool| {
                 for n in 0..size {
                     pool.acquire().unwrap().1.launch(n);
                 }
-                black_box(pool).recall_all()
-            })
+                end_wave(pool, &[], handles)
+            }),
+            Handles::Kept | Handles::Released => timed_repeats(size, &mut pool, |pool| {
+                for (n, place) in kept.iter_mut().enumerate() {
+                    let (handle, object) = pool.acquire().unwrap();
+                    object.launch(n);
+                    *place = handle;
+                }
+                end_wave(pool, &kept, handles)
+            }),
         }
-    });
-    let batch = contender("`acquire_many`", move || {
+    })
+}
+
+fn in_a_batch<T: Spawned>(handles: Handles, size: usize) -> Contender {
+    contender("`acquire_many`", move || {
         let mut pool = Pool::from_fn(T::build, T::reset, size);
-        move || {
-            timed_repeats(size, &mut pool, |pool| {
+        let mut kept = vec![Handle::null(); size];
+        move || match handles {
+            Handles::Dropped => timed_repeats(size, &mut pool, |pool| {
                 pool.acquire_many(size, |handle, object| object.launch(handle.index())).unwrap();
-                black_box(pool).recall_all()
-            })
+                end_wave(pool, &[], handles)
+            }),
+            Handles::Kept | Handles::Released => timed_repeats(size, &mut pool, |pool| {
+                let mut places = kept.iter_mut();
+                let launch = |handle: Handle<T>, object: &mut T| {
+                    object.launch(handle.index());
+                    *places.next().unwrap() = handle;
+                };
+                pool.acquire_many(size, launch).unwrap();
+                end_wave(pool, &kept, handles)
+            }),
         }
-    });
+    })
+}
+
+fn wave<T: Spawned>(name: &str, handles: Handles, size: usize) -> Row {
+    let (single, batch) = (one_at_a_time::<T>(handles, size), in_a_batch::<T>(handles, size));
     // The pools are leaked so that their guards, the fastest kind, can outlive one run.
     let opool = contender("opool", move || {
         let pool = &*Box::leak(Box::new(opool::LocalPool::<_, T>::new_prefilled(size, Allocator)));
@@ -156,7 +211,7 @@ fn wave<T: Spawned>(name: &str, size: usize) -> Row {
     let boxed = owned("Box", size, |n| Box::new(launched::<T>(n)));
     Row {
         group: "Waves",
-        work: label(name, size, size_of::<T>()),
+        work: label(&format!("{name}, {}", handles.name()), size, size_of::<T>()),
         contenders: vec![single, batch, opool, object_pool, boxed],
     }
 }

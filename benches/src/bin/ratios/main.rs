@@ -1,49 +1,46 @@
-//! Prints the ratio tables. With no argument it also rewrites them in docs/performance.md and
-//! redraws the README's chart; otherwise it runs only the rows whose title contains every argument.
+//! Prints the ratio tables, for the rows whose title contains every argument. With no argument and
+//! every family built, it also rewrites them in docs/performance.md and redraws the README's chart.
 
+#[cfg(feature = "all")]
 mod chart;
 mod measure;
+mod other_builds;
+#[cfg(feature = "all")]
+mod publish;
 mod tables;
-mod targets;
 
+use std::env;
 use std::error::Error;
-use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
 
-/// Everything after this line of docs/performance.md is generated.
-const MARKER: &str = "<!-- The command rewrites everything below. -->";
+use measure::Measured;
+use spawnpool_benches::Row;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let filters: Vec<String> = env::args().skip(1).collect();
     let mut rows = spawnpool_benches::rows();
+    if let [flag, title] = &filters[..]
+        && flag == other_builds::TIMES_FLAG
+    {
+        return other_builds::print_times(&rows, title);
+    }
     rows.retain(|row| filters.iter().all(|filter| row.title().contains(filter)));
     if rows.is_empty() {
-        return Err(format!("no row's title contains all of {filters:?}").into());
+        return Err(format!("no row that was built has all of {filters:?} in its title").into());
     }
-    let results: Vec<_> = rows.iter().map(measure::measure).collect();
-    let mut report = tables::render(&results)?;
-    if filters.is_empty() {
-        let mut targets = String::new();
-        targets::render(&mut targets, &results)?;
-        report = targets + &report + &footprint()?;
-        let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-        let page = fs::read_to_string(docs.join("performance.md"))?;
-        let (prose, _) =
-            page.split_once(MARKER).ok_or("docs/performance.md has lost its marker")?;
-        fs::write(docs.join("performance.md"), format!("{prose}{MARKER}\n\n{report}"))?;
-        chart::draw(&docs.join("ratios.svg"), &tables::core_means(&results))?;
-    }
+    let results = rows.iter().map(measure_in_its_build).collect::<Result<Vec<_>, _>>()?;
+    let report = tables::render(&results)?;
     print!("{report}");
+    #[cfg(feature = "all")]
+    if filters.is_empty() {
+        publish::publish(&report, &results)?;
+    }
     Ok(())
 }
 
-fn footprint() -> Result<String, Box<dyn Error>> {
-    let arguments =
-        ["run", "--quiet", "--release", "--package", env!("CARGO_PKG_NAME"), "--bin", "footprint"];
-    let output = Command::new(env!("CARGO")).args(arguments).output()?;
-    if !output.status.success() {
-        return Err(String::from_utf8(output.stderr)?.into());
+fn measure_in_its_build(row: &Row) -> Result<Measured, Box<dyn Error>> {
+    if row.needs_debug_build() {
+        other_builds::measure_in_debug(row)
+    } else {
+        Ok(measure::measure(row))
     }
-    Ok(String::from_utf8(output.stdout)?)
 }

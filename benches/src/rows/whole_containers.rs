@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use slotmap::{DefaultKey, DenseSlotMap, SlotMap};
 use spawnpool::{Arena, Pool};
 
-use super::arenas::thinned;
+use super::arena_work::{filled, thinned};
 use super::{LARGE, MEDIUM, SMALL, label};
 use crate::peers::{Container, Value};
 use crate::{Contender, Row, contender, timed, timed_repeats};
@@ -51,15 +51,8 @@ pub(super) fn rows() -> Vec<Row> {
             contenders,
         });
     }
-    let contenders = vec![
-        heavy_sweep("`par_values_mut`", |arena| arena.par_values_mut().for_each(simulate)),
-        heavy_sweep("`values_mut`", |arena| arena.values_mut().for_each(simulate)),
-    ];
-    rows.push(Row {
-        group: "rayon",
-        work: label("compute-heavy sweep at 50%", MEDIUM, 32),
-        contenders,
-    });
+    rows.push(parallel("compute-heavy sweep at 50%", MEDIUM, |slots| thinned::<_, 4>(slots, 50)));
+    rows.push(parallel("compute-heavy sweep of the first 10%", 100_000, live_at_the_front));
     rows
 }
 
@@ -101,9 +94,22 @@ fn simulate(value: &mut Value<4>) {
         .fold(value[0], |state, _| (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15));
 }
 
-fn heavy_sweep(name: &'static str, sweep: fn(&mut Arena<Value<4>>)) -> Contender {
-    contender(name, move || {
-        let mut arena = thinned::<Arena<_>, 4>(MEDIUM, 50);
-        move || timed(arena.len(), &mut arena, sweep)
-    })
+fn live_at_the_front(slots: usize) -> Arena<Value<4>> {
+    let (mut arena, _) = filled::<Arena<_>, 4>(slots);
+    arena.retain(|handle, _| handle.index() < slots / 10);
+    arena
+}
+
+fn parallel(work: &str, slots: usize, make: fn(usize) -> Arena<Value<4>>) -> Row {
+    let sweeping = |name, sweep: fn(&mut Arena<Value<4>>)| {
+        contender(name, move || {
+            let mut arena = make(slots);
+            move || timed(arena.len(), &mut arena, sweep)
+        })
+    };
+    let contenders = vec![
+        sweeping("`par_values_mut`", |arena| arena.par_values_mut().for_each(simulate)),
+        sweeping("`values_mut`", |arena| arena.values_mut().for_each(simulate)),
+    ];
+    Row { group: "rayon", work: label(work, slots, 32), contenders }
 }

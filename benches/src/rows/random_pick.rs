@@ -1,51 +1,38 @@
-//! Release live objects in random order and acquire one for each, at a steady fill.
+//! The random pick beside the usual way to get one, from a nearly idle pool to a nearly full one.
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::seq::SliceRandom;
-use spawnpool::{Handle, Pool};
+use spawnpool::Pool;
 
-use super::{LARGE, MEDIUM, label};
+use super::{MEDIUM, label};
 use crate::peers::Value;
 use crate::{Contender, Row, contender, seeded, timed_repeats};
 
 pub(super) fn rows() -> Vec<Row> {
-    let fills = [10, 500, 990, 999];
-    let cases =
-        [MEDIUM, LARGE].into_iter().flat_map(|slots| fills.map(|permille| (slots, permille)));
-    cases.map(|(slots, permille)| row(slots, permille)).collect()
+    [10, 500, 990, 999].map(row).into()
 }
 
-fn row(slots: usize, permille: usize) -> Row {
-    let live = slots * permille / 1000;
-    let contenders = vec![
-        ordered("`acquire_random`", slots, live, |pool, rng| pool.acquire_random(rng).unwrap().0),
-        ordered("`acquire`", slots, live, |pool, _| pool.acquire().unwrap().0),
-        ordered("`acquire_next`", slots, live, |pool, _| pool.acquire_next().unwrap().0),
-        retrying(slots, live),
-    ];
+fn row(permille: usize) -> Row {
+    let live = MEDIUM * permille / 1000;
     Row {
-        group: "Acquire orders",
-        work: label(&format!("{}% full", permille as f64 / 10.0), slots, 32),
-        contenders,
+        group: "Random pick by fill",
+        work: label(&format!("{}% full", permille as f64 / 10.0), MEDIUM, 32),
+        contenders: vec![picking(MEDIUM, live), retrying(MEDIUM, live)],
     }
 }
 
-fn ordered(
-    name: &'static str,
-    slots: usize,
-    live: usize,
-    acquire: impl Fn(&mut Pool<Value<4>>, &mut Rng) -> Handle<Value<4>> + Copy + 'static,
-) -> Contender {
-    contender(name, move || {
-        let (mut pool, mut rng) = (Pool::from_prefab([0; 4], slots).with_limit(slots), seeded());
-        let mut handles: Vec<_> = (0..live).map(|_| acquire(&mut pool, &mut rng)).collect();
+fn picking(slots: usize, live: usize) -> Contender {
+    contender("`acquire_random`", move || {
+        let (mut pool, mut rng) = (Pool::<Value<4>>::from_prefab([0; 4], slots), seeded());
+        let mut handles: Vec<_> =
+            (0..live).map(|_| pool.acquire_random(&mut rng).unwrap().0).collect();
         handles.shuffle(&mut rng);
         move || {
             timed_repeats(live, &mut (&mut pool, &mut rng), |(pool, rng)| {
                 for handle in &mut handles {
                     pool.release(*handle);
-                    *handle = acquire(pool, rng);
+                    *handle = pool.acquire_random(*rng).unwrap().0;
                 }
             })
         }
