@@ -5,6 +5,8 @@ mod arenas;
 mod batches;
 #[cfg(feature = "rest")]
 mod interfaces;
+#[cfg(feature = "programs")]
+mod programs;
 #[cfg(feature = "rest")]
 mod random_pick;
 #[cfg(feature = "rest")]
@@ -32,6 +34,8 @@ const LARGE: usize = 1_000_000;
 /// The rows of every family that was built, in the order they are published.
 pub fn rows() -> Vec<Row> {
     let groups: &[fn() -> Vec<Row>] = &[
+        #[cfg(feature = "programs")]
+        programs::rows,
         #[cfg(feature = "core")]
         arenas::rows,
         #[cfg(feature = "waves")]
