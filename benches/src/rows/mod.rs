@@ -3,6 +3,8 @@ mod arena_work;
 mod arenas;
 #[cfg(feature = "rest")]
 mod batches;
+#[cfg(feature = "features")]
+mod features;
 #[cfg(feature = "rest")]
 mod interfaces;
 #[cfg(feature = "programs")]
@@ -36,8 +38,14 @@ pub fn rows() -> Vec<Row> {
     let groups: &[fn() -> Vec<Row>] = &[
         #[cfg(feature = "programs")]
         programs::rows,
+        #[cfg(feature = "features")]
+        features::rows,
         #[cfg(feature = "core")]
         arenas::rows,
+        #[cfg(feature = "features")]
+        features::worst_calls::rows,
+        #[cfg(feature = "features")]
+        features::small_arena::rows,
         #[cfg(feature = "waves")]
         waves::rows,
         #[cfg(feature = "rest")]
