@@ -41,7 +41,7 @@ impl fmt::Display for LoadError {
                 write!(
                     f,
                     "the save has the {age} format version {found}; \
-                     this release reads version {FORMAT_VERSION}"
+                     this release reads versions 1 to {FORMAT_VERSION}"
                 )
             }
             Self::Corrupt(cause) => write!(f, "corrupt save: {cause}"),

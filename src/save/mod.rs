@@ -46,7 +46,7 @@ use crate::{Arena, Pool, PoolManager, Recipe};
 /// An [`Arena`]'s save, parsed but not yet checked.
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub struct SavedArena<T>(Envelope<ArenaRecord<Slotted<T>>>);
+pub struct SavedArena<T>(Envelope<ArenaRecord<Slotted<T>>, ArenaRecord<Slotted<T>>>);
 
 impl<T> SavedArena<T> {
     /// Checks the save and builds the arena. O(capacity).
@@ -79,7 +79,7 @@ impl<T> SavedArena<T> {
 /// ```
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub struct SavedPool<T, S = ()>(Envelope<PoolRecord<Slotted<T>, S>>);
+pub struct SavedPool<T, S = ()>(Envelope<PoolRecord<Slotted<T>, S>, PoolRecord<Slotted<T>, S>>);
 
 impl<T, S> SavedPool<T, S> {
     /// Checks the save and builds the pool, with the recipe that `recipe` makes from the saved
@@ -99,8 +99,9 @@ impl<T, S> SavedPool<T, S> {
 /// A [`PoolManager`]'s save, parsed but not yet checked. `S` is as in [`SavedPool`].
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub struct SavedManager<T, S = ()>(Envelope<ArenaRecord<Slotted<SavedEntry<T, S>>>>);
+pub struct SavedManager<T, S = ()>(Envelope<ManagerRecord<T, S>, ManagerRecord<T, S>>);
 
+type ManagerRecord<T, S> = ArenaRecord<Slotted<SavedEntry<T, S>>>;
 type SavedEntry<T, S> = EntryRecord<String, PoolRecord<Slotted<T>, S>>;
 
 impl<T, S> SavedManager<T, S> {

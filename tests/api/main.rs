@@ -17,6 +17,8 @@ mod random;
 #[cfg(feature = "serde")]
 mod saves;
 mod scenes;
+#[cfg(feature = "serde")]
+mod versions;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

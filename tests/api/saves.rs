@@ -51,7 +51,6 @@ fn assert_samples_open<C: Serialize + DeserializeOwned>(name: &str, original: &C
         postcard::from_bytes(&read("postcard")).unwrap(),
     ];
     assert!(loaded.iter().all(|loaded| to_json(loaded) == to_json(original)));
-    assert_eq!(postcard::to_stdvec(original).unwrap(), read("postcard"));
 }
 
 #[test]
@@ -110,14 +109,14 @@ fn hooks_come_back_through_restore() {
 
 #[test]
 fn a_newer_save_is_named_as_such_whatever_its_state() {
-    let error = serde_json::from_value::<Arena<u8>>(json!({"state": "?", "format_version": 2}))
+    let error = serde_json::from_value::<Arena<u8>>(json!({"state": "?", "format_version": 3}))
         .unwrap_err();
     assert_eq!(
         error.to_string(),
-        "the save has the newer format version 2; this release reads version 1"
+        "the save has the newer format version 3; this release reads versions 1 to 2"
     );
-    let saved: SavedArena<u8> = postcard::from_bytes(&[2, 0xff, 0xff]).unwrap();
-    assert_eq!(saved.restore::<u8>().unwrap_err(), LoadError::Version(2));
+    let saved: SavedArena<u8> = postcard::from_bytes(&[3, 0xff, 0xff]).unwrap();
+    assert_eq!(saved.restore::<u8>().unwrap_err(), LoadError::Version(3));
 }
 
 #[test]
