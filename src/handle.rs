@@ -2,39 +2,34 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
-use core::num::NonZeroU32;
 
-/// The generation of a slot that has had its last life. It stays at 2^31 because slotmap's side
-/// tables misorder versions from there on.
-pub(crate) const WORN_OUT: u32 = 1 << 31;
+use crate::generation::{Generation, Life};
 
-/// A handle without its tag. The generation is odd and below [`WORN_OUT`].
+/// The most slots one container holds: 2^30, on every platform.
+pub const MAX_SLOTS: usize = 1 << 30;
+
+/// A handle without its tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key {
     index: u32,
-    generation: NonZeroU32,
+    pub(crate) life: Life,
 }
 
 impl Key {
-    pub(crate) const NULL: Self = Self { index: u32::MAX, generation: NonZeroU32::MIN };
+    pub(crate) const NULL: Self = Self { index: u32::MAX, life: Generation::UNUSED.life() };
 
-    /// Names the current life of a live slot, or the next life of a free one.
-    #[inline]
-    pub(crate) fn new(slot: usize, generation: u32) -> Self {
-        Self { index: slot as u32, generation: NonZeroU32::MIN | generation }
+    /// Names the current life of a live slot, or the next life of an idle one.
+    #[inline(always)]
+    pub(crate) const fn new(slot: usize, generation: Generation) -> Self {
+        Self { index: slot as u32, life: generation.life() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn slot(self) -> usize {
         self.index as usize
     }
 
-    #[inline]
-    pub(crate) const fn generation(self) -> u32 {
-        self.generation.get()
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn tagged<Tag>(self) -> Handle<Tag> {
         Handle { key: self, tag: PhantomData }
     }
@@ -83,7 +78,7 @@ impl<Tag> Handle<Tag> {
     /// Which life of the slot this is: 1, 3, 5 and so on, below 2^31.
     #[inline]
     pub const fn generation(self) -> u32 {
-        self.key.generation()
+        self.key.life.during().get()
     }
 
     /// The generation in the high 32 bits and the index in the low 32. Never zero.
@@ -102,11 +97,15 @@ impl<Tag> Handle<Tag> {
     /// assert_eq!(Handle::<char>::from_bits(0), None);
     /// ```
     #[inline]
-    pub fn from_bits(bits: u64) -> Option<Self> {
-        let (index, generation) = (bits as u32, (bits >> 32) as u32);
-        let key = Key::new(index as usize, generation);
-        let possible = generation % 2 == 1 && generation < WORN_OUT;
-        (possible && (index != Key::NULL.index || key == Key::NULL)).then_some(key.tagged())
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        let (index, number) = (bits as u32, (bits >> 32) as u32);
+        let is_possible = index != Key::NULL.index || bits == Self::null().to_bits();
+        match Generation::new(number) {
+            Some(generation) if generation.is_live() && is_possible => {
+                Some(Key::new(index as usize, generation).tagged())
+            }
+            _ => None,
+        }
     }
 }
 

@@ -175,7 +175,7 @@ pub(crate) struct Removing<T, S: BorrowMut<ArenaStore<T>>> {
 
 impl<T, S: BorrowMut<ArenaStore<T>>> Removing<T, S> {
     pub(crate) fn new(store: S) -> Self {
-        let cursor = Cursor { next: 0, end: Borrow::borrow(&store).extent() };
+        let cursor = Cursor { next: 0, end: Borrow::borrow(&store).storage() };
         Self { store, cursor, value: PhantomData }
     }
 }

@@ -54,6 +54,7 @@ extern crate alloc;
 
 mod arena;
 mod error;
+mod generation;
 mod handle;
 mod interop;
 pub mod iter;
@@ -71,7 +72,7 @@ mod unwind;
 
 pub use arena::Arena;
 pub use error::{AcquireError, CapacityError, LookupError, PrefabError};
-pub use handle::Handle;
+pub use handle::{Handle, MAX_SLOTS};
 pub use iter::Cursor;
 pub use manager::{
     InstantiateError, ManagerError, PoolHandle, PoolId, PoolKey, PoolManager, StatsTable,
@@ -79,7 +80,6 @@ pub use manager::{
 pub use pool::{FnPool, Pool, Scoped, Stats};
 pub use recipe::{Prefab, Recipe};
 pub use scene::{Scene, SceneCache, SceneKey, SceneName, Superseded, SwitchTicket};
-pub use slots::MAX_SLOTS;
 
 // The code in these pages runs as doctests.
 #[cfg(all(doctest, feature = "serde", feature = "slotmap"))]

@@ -63,7 +63,7 @@ macro_rules! shared_api {
         pub unsafe fn get_unchecked(&self, handle: Handle<Tag>) -> &T {
             debug_assert!(self.contains_key(handle));
             // SAFETY: the caller promises that the handle is live.
-            unsafe { self.store().get_unchecked(handle.key) }
+            unsafe { self.store().value(handle.index()) }
         }
 
         /// Like [`get_mut`](Self::get_mut), without reading the generation. O(1).
@@ -75,7 +75,7 @@ macro_rules! shared_api {
         pub unsafe fn get_unchecked_mut(&mut self, handle: Handle<Tag>) -> &mut T {
             debug_assert!(self.contains_key(handle));
             // SAFETY: the caller promises that the handle is live.
-            unsafe { self.store_mut().get_unchecked_mut(handle.key) }
+            unsafe { self.store_mut().value_mut(handle.index()) }
         }
 
         /// Several values at once, or `None` if a handle is not live or comes twice. O(N²).
@@ -162,7 +162,7 @@ macro_rules! shared_api {
         /// Starts a walk that holds no borrow between steps: see [`Cursor`](crate::Cursor). O(1).
         #[inline]
         pub fn cursor(&self) -> $crate::Cursor {
-            $crate::Cursor { next: 0, end: self.store().extent() }
+            $crate::Cursor { next: 0, end: self.store().storage() }
         }
 
         /// Moves `cursor` to the next live handle. A whole walk is a sweep.

@@ -1,6 +1,6 @@
 //! Arena methods that add or remove many values.
 
-use core::{iter, mem};
+use core::iter;
 
 use crate::iter::{Drain, Removing};
 use crate::store::ArenaStore;
@@ -44,11 +44,7 @@ impl<T, Tag> Arena<T, Tag> {
     /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<Tag>, &mut T) -> bool) {
-        if mem::needs_drop::<T>() {
-            self.extract_if(|handle, value| !keep(handle, value)).for_each(drop);
-        } else {
-            self.store.retain_without_drop(|key, value| keep(key.tagged(), value));
-        }
+        self.store.retain(|key, value| keep(key.tagged(), value));
     }
 
     /// Takes out the values that `extract` accepts, in slot order. A sweep. Whatever the iterator
@@ -102,9 +98,9 @@ impl<T, Tag> Arena<T, Tag> {
         self,
         mut convert: impl FnMut(Handle<Tag>, T) -> Result<U, E>,
     ) -> Result<Arena<U, Tag>, E> {
-        let (slots, extent) = (self.store.slots().clone(), self.store.extent());
+        let (slots, storage) = (self.store.slots().clone(), self.store.storage());
         let mut entries = self.into_iter();
-        let store = ArenaStore::try_from_slots(slots, extent, |_| {
+        let store = ArenaStore::try_from_slots(slots, storage, |_| {
             let (handle, value) = entries.next().expect("one value for each live slot");
             convert(handle, value)
         });

@@ -3,7 +3,6 @@ mod bulk;
 use core::convert::Infallible;
 use core::marker::PhantomData;
 
-use crate::handle::WORN_OUT;
 use crate::shared_api::{shared_api, shared_impls};
 use crate::store::ArenaStore;
 use crate::{CapacityError, Handle};
@@ -104,7 +103,7 @@ impl<T, Tag> Arena<T, Tag> {
     /// Hands the value back if the arena is full.
     #[inline]
     pub fn try_insert(&mut self, value: T) -> Result<Handle<Tag>, T> {
-        self.store.has_room();
+        self.store.ready_next_slot();
         self.store.insert(value).map(|key| key.tagged())
     }
 
@@ -132,7 +131,7 @@ impl<T, Tag> Arena<T, Tag> {
     where
         F: FnOnce(Handle<Tag>) -> Result<T, E>,
     {
-        if !self.store.has_room() {
+        if !self.store.ready_next_slot() {
             self.reserve(1);
         }
         self.store.insert_with(|key| make(key.tagged())).map(|key| key.tagged())
@@ -150,7 +149,7 @@ impl<T, Tag> Arena<T, Tag> {
     /// Gives `None` and changes nothing if `handle` is not live, or if the slot retires and the
     /// arena cannot grow.
     pub fn invalidate(&mut self, handle: Handle<Tag>) -> Option<Handle<Tag>> {
-        let retires = self.contains_key(handle) && handle.generation() + 1 == WORN_OUT;
+        let retires = self.contains_key(handle) && handle.key.life.is_last();
         if retires {
             self.try_reserve(1).ok()?;
         }
@@ -164,7 +163,7 @@ impl<T, Tag> Arena<T, Tag> {
     /// How many values fit without growing. O(1).
     #[inline]
     pub fn capacity(&self) -> usize {
-        self.store.slots().open_len()
+        self.store.slots().usable_len()
     }
 
     /// Makes room for `additional` more values. O(capacity) if it grows, else O(1).

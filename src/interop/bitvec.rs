@@ -40,7 +40,7 @@ macro_rules! mask_api {
         /// Past bitvec's own limit, which on a 32-bit target is 2^29 - 1 slots.
         pub fn live_bits(&self) -> BitVec {
             let live = self.store().slots().live_words();
-            let mut bits = BitVec::repeat(false, self.store().extent());
+            let mut bits = BitVec::repeat(false, self.store().storage());
             for (index, chunk) in bits.chunks_mut(WORD).enumerate() {
                 chunk.store_le(live.get(index));
             }

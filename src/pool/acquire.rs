@@ -27,7 +27,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     pub fn acquire_next(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         let engine = &mut self.engine;
         engine.make_room()?;
-        let slot = engine.store.next_free_from(engine.books.robin).expect("room was made");
+        let slot = engine.store.next_idle_from(engine.books.robin).expect("room was made");
         engine.books.robin = slot + 1;
         engine.store.offer(slot);
         engine.acquire_offered(None).map(with_handle)
@@ -69,7 +69,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         let engine = &mut self.engine;
         let ready = engine.has_room() && engine.books.idle.in_use();
         let idle = if ready {
-            engine.store.slots().free_len()
+            engine.store.slots().idle_len()
         } else {
             engine.idle_once_room_is_made()?
         };
@@ -118,10 +118,10 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 impl<T, R: Recipe<T>> Engine<T, R> {
     #[inline(always)]
     fn acquire(&mut self) -> Result<(Key, &mut T), AcquireError> {
-        if self.books.plain && self.store.is_ready() {
+        if self.books.plain && self.store.ready_hand() {
             let Self { store, recipe, books } = self;
             let live = store.slots().live_len() + 1;
-            let entry = store.acquire(|_, object| begin_life(recipe, object, 0));
+            let entry = store.acquire(|object| begin_life(recipe, object, 0));
             books.saw_live(live);
             return Ok(entry);
         }
@@ -138,7 +138,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     /// if known.
     #[inline(always)]
     fn acquire_offered(&mut self, pick: Option<usize>) -> Result<(Key, &mut T), AcquireError> {
-        if self.store.is_ready() { Ok(self.begin_offered(pick)) } else { self.acquire_worn_out() }
+        if self.store.ready_hand() { Ok(self.begin_offered(pick)) } else { self.acquire_worn_out() }
     }
 
     #[cold]
@@ -149,13 +149,13 @@ impl<T, R: Recipe<T>> Engine<T, R> {
 
     #[inline(always)]
     fn begin_offered(&mut self, pick: Option<usize>) -> (Key, &mut T) {
-        let extent = self.store.extent();
+        let storage = self.store.storage();
         let Self { store, recipe, books } = self;
         let live = store.slots().live_len() + 1;
-        let (key, object) =
-            store.acquire(|slot, object| begin_life(recipe, object, books.mix.kind_in(slot)));
+        let kind = store.next_idle().map_or(0, |slot| books.mix.kind_in(slot));
+        let (key, object) = store.acquire(|object| begin_life(recipe, object, kind));
         books.saw_live(live);
-        books.acquired(key.slot(), pick, extent);
+        books.acquired(key.slot(), pick, storage);
         (key, object)
     }
 
@@ -176,7 +176,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     #[inline]
     fn has_room(&self) -> bool {
         let slots = self.store.slots();
-        slots.free_len() > 0 && slots.live_len() < self.books.limit
+        slots.idle_len() > 0 && slots.live_len() < self.books.limit
     }
 
     #[inline]
@@ -188,7 +188,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
         if let Some(oldest) = self.victim()? {
             self.release(oldest);
         }
-        if self.store.slots().free_len() == 0 {
+        if self.store.slots().idle_len() == 0 {
             self.build_one()?;
             self.books.grown = self.books.grown.saturating_add(1);
         }
@@ -207,7 +207,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
 
     #[cold]
     fn idle_once_room_is_made(&self) -> Result<usize, AcquireError> {
-        let idle = self.store.slots().free_len();
+        let idle = self.store.slots().idle_len();
         if self.has_room() {
             return Ok(idle);
         }
@@ -228,7 +228,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
         if count > room && !recycles {
             return Err(self.full());
         }
-        match count.min(room).saturating_sub(slots.free_len()) {
+        match count.min(room).saturating_sub(slots.idle_len()) {
             0 => Ok(()),
             missing => Ok(self.reserve_objects(missing)?),
         }
@@ -237,9 +237,9 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     #[cold]
     fn list_idle(&mut self) {
         if !self.books.idle.in_use() {
-            let extent = self.store.extent();
-            self.books.idle.start(self.store.slots().free_slots(extent));
-            self.books.review(self.store.slots().open_len());
+            let storage = self.store.storage();
+            self.books.idle.start(self.store.slots().idle_slots(storage));
+            self.books.review(self.store.slots().usable_len());
         }
     }
 }

@@ -57,19 +57,19 @@ impl Books {
         self.idle.in_use() || self.ages.is_some() || !self.pooled
     }
 
-    pub(super) fn try_reserve(&mut self, extent: usize) -> Result<(), CapacityError> {
-        self.idle.try_reserve(extent)?;
-        self.mix.try_reserve(extent)?;
-        self.timers.try_reserve(extent)?;
-        self.ages.as_mut().map_or(Ok(()), |ages| ages.try_reserve(extent))
+    pub(super) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
+        self.idle.try_reserve(storage)?;
+        self.mix.try_reserve(storage)?;
+        self.timers.try_reserve(storage)?;
+        self.ages.as_mut().map_or(Ok(()), |ages| ages.try_reserve(storage))
     }
 
-    pub(super) fn shrink_to(&mut self, extent: usize) {
-        self.idle.shrink_to(extent);
-        self.mix.shrink_to(extent);
-        self.timers.shrink_to(extent);
+    pub(super) fn shrink_to(&mut self, storage: usize) {
+        self.idle.shrink_to(storage);
+        self.mix.shrink_to(storage);
+        self.timers.shrink_to(storage);
         if let Some(ages) = &mut self.ages {
-            ages.shrink_to(extent);
+            ages.shrink_to(storage);
         }
     }
 
@@ -82,10 +82,10 @@ impl Books {
     }
 
     #[inline(always)]
-    pub(super) fn acquired(&mut self, slot: usize, pick: Option<usize>, extent: usize) {
+    pub(super) fn acquired(&mut self, slot: usize, pick: Option<usize>, storage: usize) {
         match pick {
             Some(position) => self.idle.remove_at(position),
-            None => self.idle.remove(slot, extent),
+            None => self.idle.remove(slot, storage),
         }
         if let Some(ages) = &mut self.ages {
             ages.push(slot);
@@ -100,7 +100,7 @@ impl Books {
         }
     }
 
-    pub(super) fn copy_from(&mut self, source: &Self, extent: usize) {
+    pub(super) fn copy_from(&mut self, source: &Self, storage: usize) {
         (self.plain, self.peak, self.grown) = (source.plain, source.peak, source.grown);
         (self.limit, self.pooled, self.robin) = (source.limit, source.pooled, source.robin);
         self.mix.copy_from(&source.mix);
@@ -110,14 +110,14 @@ impl Books {
             Some(ages) => self.ages.get_or_insert_with(SlotQueue::new).copy_from(ages),
             None => self.ages = None,
         }
-        self.try_reserve(extent).unwrap_or_else(|error| error.panic());
+        self.try_reserve(storage).unwrap_or_else(|error| error.panic());
     }
 
     pub(super) fn check_invariants(&self, slots: &Slots) {
         assert!(!self.plain || (!self.hears_releases() && self.mix.is_single()));
-        assert!(!self.plain || slots.open_len() <= self.limit);
+        assert!(!self.plain || slots.usable_len() <= self.limit);
         assert!(self.peak >= slots.live_len());
-        self.idle.check_invariants(slots.free_slots(MAX_SLOTS));
+        self.idle.check_invariants(slots.idle_slots(MAX_SLOTS));
         if let Some(ages) = &self.ages {
             ages.check_invariants(slots.live_slots());
         }

@@ -78,7 +78,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         if self.capacity() > limit {
             self.trim(limit.saturating_sub(self.len()));
         }
-        self.engine.books.review(self.engine.store.slots().open_len());
+        self.engine.books.review(self.engine.store.slots().usable_len());
         self
     }
 
@@ -104,11 +104,11 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         let Engine { store, books, .. } = &mut pool.engine;
         books.ages = Some(known_ages.unwrap_or_else(|| {
             let mut ages = SlotQueue::new();
-            ages.try_reserve(store.extent()).unwrap_or_else(|error| error.panic());
+            ages.try_reserve(store.storage()).unwrap_or_else(|error| error.panic());
             store.slots().live_slots().for_each(|slot| ages.push(slot));
             ages
         }));
-        books.review(store.slots().open_len());
+        books.review(store.slots().usable_len());
         pool
     }
 

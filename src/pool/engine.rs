@@ -19,10 +19,10 @@ impl<T, R: Recipe<T>> Engine<T, R> {
         Self { store: PoolStore::new(), recipe, books }
     }
 
-    pub(super) fn try_extend_to(&mut self, extent: usize) -> Result<(), CapacityError> {
-        self.store.try_allocate(extent)?;
-        self.books.try_reserve(extent)?;
-        self.store.try_extend_to(extent)
+    pub(super) fn try_extend_to(&mut self, storage: usize) -> Result<(), CapacityError> {
+        self.store.try_allocate(storage)?;
+        self.books.try_reserve(storage)?;
+        self.store.try_extend_to(storage)
     }
 }
 
@@ -37,7 +37,7 @@ impl<T, R: Recipe<T>> Drop for Engine<T, R> {
 impl<T: Clone, R: Recipe<T> + Clone> Clone for Engine<T, R> {
     fn clone(&self) -> Self {
         let mut books = Books::new(&[], true);
-        books.copy_from(&self.books, self.store.extent());
+        books.copy_from(&self.books, self.store.storage());
         Self { store: self.store.clone(), recipe: self.recipe.clone(), books }
     }
 
@@ -50,7 +50,7 @@ impl<T: Clone, R: Recipe<T> + Clone> Clone for Engine<T, R> {
         });
         this.recipe.clone_from(&source.recipe);
         this.store.clone_from(&source.store);
-        this.books.copy_from(&source.books, source.store.extent());
+        this.books.copy_from(&source.books, source.store.storage());
         ScopeGuard::into_inner(this);
     }
 }

@@ -108,12 +108,12 @@ impl Mix {
         alloc::vec![0; self.shares.iter().map(|share| share.kind as usize + 1).max().unwrap_or(0)]
     }
 
-    pub(super) fn try_reserve(&mut self, extent: usize) -> Result<(), CapacityError> {
-        if self.is_single() { Ok(()) } else { try_lengthen(&mut self.kinds, extent, 0) }
+    pub(super) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
+        if self.is_single() { Ok(()) } else { try_lengthen(&mut self.kinds, storage, 0) }
     }
 
-    pub(super) fn shrink_to(&mut self, extent: usize) {
-        self.kinds.truncate(extent);
+    pub(super) fn shrink_to(&mut self, storage: usize) {
+        self.kinds.truncate(storage);
         self.kinds.shrink_to_fit();
     }
 

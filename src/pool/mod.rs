@@ -94,13 +94,13 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// How many objects are built and waiting. O(1).
     #[inline]
     pub fn idle_len(&self) -> usize {
-        self.store().slots().free_len()
+        self.store().slots().idle_len()
     }
 
     /// How many objects are built, live or idle. O(1).
     #[inline]
     pub fn capacity(&self) -> usize {
-        self.store().slots().open_len()
+        self.store().slots().usable_len()
     }
 
     /// The most objects the pool may have: [`MAX_SLOTS`](crate::MAX_SLOTS) unless set. O(1).

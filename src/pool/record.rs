@@ -32,7 +32,7 @@ pub(crate) struct BooksRecord {
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     pub(crate) fn books_record(&self) -> BooksRecord {
         let (books, slots) = (&self.engine.books, self.store().slots());
-        let mixed = slots.open_slots().take_while(|_| !books.mix.is_single());
+        let mixed = slots.usable_slots().take_while(|_| !books.mix.is_single());
         let timers = books.timers.pending().filter(|&(key, _)| slots.contains(key));
         BooksRecord {
             limit: books.limit as u32,
@@ -64,7 +64,7 @@ impl BooksRecord {
         weights: &[u32],
         pooled: bool,
     ) -> Result<Books, LoadError> {
-        let (slots, extent) = (store.slots(), store.extent());
+        let (slots, storage) = (store.slots(), store.storage());
         let mut books = Books::new(weights, pooled);
         (books.limit, books.peak) = (self.limit as usize, self.peak as usize);
         (books.grown, books.robin) = (self.grown, self.round_robin as usize);
@@ -72,12 +72,12 @@ impl BooksRecord {
         ensure!(books.robin <= MAX_SLOTS, "the round-robin position {} is above 2^30", books.robin);
         ensure!(books.peak >= slots.live_len(), "the peak {} is below the live count", books.peak);
         books.ages = self.ages.as_ref().map(|_| SlotQueue::new());
-        books.try_reserve(extent)?;
+        books.try_reserve(storage)?;
 
         let (found, due) =
-            (self.kinds.len(), if books.mix.is_single() { 0 } else { slots.open_len() });
+            (self.kinds.len(), if books.mix.is_single() { 0 } else { slots.usable_len() });
         ensure!(found == due, "{found} objects have a kind, where the recipe calls for {due}");
-        for (slot, kind) in slots.open_slots().zip(self.kinds.slots()) {
+        for (slot, kind) in slots.usable_slots().zip(self.kinds.slots()) {
             ensure!(kind < weights.len(), "slot {slot} has kind {kind}, which the recipe lacks");
             books.mix.set_kind(slot, kind);
         }
@@ -87,7 +87,7 @@ impl BooksRecord {
 
         if let Some(order) = &self.random_order {
             ensure!(
-                lists_each_once(order, slots.free_slots(extent)),
+                lists_each_once(order, slots.idle_slots(storage)),
                 "random_order does not list each idle slot once"
             );
             books.idle.start(order.slots());
@@ -106,9 +106,9 @@ impl BooksRecord {
         for &(slot, ticks) in self.timers.iter() {
             let key = slots.live_key(slot as usize);
             ensure!(key.is_some(), "slot {slot} has a timer but is not live");
-            key.map(|key| books.timers.set(key, ticks, extent)).transpose()?;
+            key.map(|key| books.timers.set(key, ticks, storage)).transpose()?;
         }
-        books.review(slots.open_len());
+        books.review(slots.usable_len());
         Ok(books)
     }
 }

@@ -38,7 +38,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             engine.retain(|_, _| false);
             engine.store.empty_hand();
         } else {
-            engine.store.recall_without_drop();
+            engine.store.recall();
             if let Some(ages) = &mut engine.books.ages {
                 ages.clear();
             }
@@ -101,7 +101,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
                 self.release(key);
             }
         } else {
-            self.store.retain_without_drop(keep);
+            self.store.retain(keep, |_| {}, |store, index, mask| store.release_word(index, mask));
         }
     }
 }

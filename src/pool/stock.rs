@@ -4,7 +4,7 @@ use core::mem;
 
 use super::Pool;
 use super::engine::Engine;
-use crate::slots::grown_extent;
+use crate::slots::grown_storage;
 use crate::{CapacityError, Recipe};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
@@ -76,26 +76,27 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 impl<T, R: Recipe<T>> Engine<T, R> {
     /// Makes storage for `count` more objects.
     pub(super) fn reserve_objects(&mut self, count: usize) -> Result<(), CapacityError> {
-        let extent = self.store.extent();
-        match count.saturating_sub(extent - self.store.slots().open_len()) {
+        let storage = self.store.storage();
+        match count.saturating_sub(storage - self.store.slots().usable_len()) {
             0 => Ok(()),
             missing => self.grow_storage(missing),
         }
     }
 
     fn grow_storage(&mut self, missing: usize) -> Result<(), CapacityError> {
-        let extent = self.store.extent();
-        let grown = grown_extent(extent, missing)?;
+        let storage = self.store.storage();
+        let grown = grown_storage(storage, missing)?;
         // Only retired slots take the storage past the limit, and they come slowly.
-        let needed = extent + missing;
-        let most = if needed <= self.books.limit { self.books.limit } else { needed + extent / 16 };
+        let needed = storage + missing;
+        let most =
+            if needed <= self.books.limit { self.books.limit } else { needed + storage / 16 };
         self.try_extend_to(grown.min(most))
     }
 
     /// A closed slot that has storage and generations left.
     fn spare_slot(&mut self) -> Result<usize, CapacityError> {
         let slot = self.store.first_closed();
-        if let Some(beyond) = slot.checked_sub(self.store.extent()) {
+        if let Some(beyond) = slot.checked_sub(self.store.storage()) {
             self.grow_storage(beyond + 1)?;
         }
         Ok(slot)
@@ -116,7 +117,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     }
 
     pub(super) fn take_idle(&mut self, slot: usize) -> T {
-        self.books.idle.remove(slot, self.store.extent());
+        self.books.idle.remove(slot, self.store.storage());
         self.store.take(slot)
     }
 
@@ -129,7 +130,7 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     /// limit counts objects, so the pool keeps its size.
     #[cold]
     pub(super) fn leave_worn_out_slot(&mut self) -> Result<(), CapacityError> {
-        let worn_out = self.store.slots().worn_out_in_hand().expect("an idle object was offered");
+        let worn_out = self.store.next_idle().expect("an idle object was offered");
         let fresh = self.spare_slot()?;
         self.move_idle(worn_out, fresh);
         self.store.offer(fresh);
@@ -139,11 +140,11 @@ impl<T, R: Recipe<T>> Engine<T, R> {
     /// Works down from the highest idle slot: destroys the surplus, then moves what is left into
     /// the gaps, so that the storage can shrink.
     fn trim(&mut self, keep_idle: usize) {
-        let mut end = self.store.extent();
+        let mut end = self.store.storage();
         loop {
-            let Some(slot) = self.store.slots().free_slots(end).next_back() else { break };
+            let Some(slot) = self.store.slots().idle_slots(end).next_back() else { break };
             end = slot;
-            if self.store.slots().free_len() > keep_idle {
+            if self.store.slots().idle_len() > keep_idle {
                 drop(self.take_idle(slot));
                 continue;
             }
@@ -153,8 +154,8 @@ impl<T, R: Recipe<T>> Engine<T, R> {
             }
         }
         self.store.shrink_storage();
-        self.books.shrink_to(self.store.extent());
-        self.books.mix.recount(self.store.slots().open_slots());
-        self.books.review(self.store.slots().open_len());
+        self.books.shrink_to(self.store.storage());
+        self.books.mix.recount(self.store.slots().usable_slots());
+        self.books.review(self.store.slots().usable_len());
     }
 }

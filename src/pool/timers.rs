@@ -25,9 +25,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// # Ok::<(), spawnpool::AcquireError>(())
     /// ```
     pub fn release_after(&mut self, handle: Handle<Tag>, ticks: u32) -> bool {
-        let extent = self.store().extent();
+        let storage = self.store().storage();
         self.contains_key(handle)
-            && self.engine.books.timers.set(handle.key, ticks.max(1), extent).is_ok()
+            && self.engine.books.timers.set(handle.key, ticks.max(1), storage).is_ok()
     }
 
     /// Cancels a live object's timer, and says whether it had one. O(1).
@@ -71,9 +71,14 @@ pub(super) struct Timers {
 }
 
 impl Timers {
-    pub(super) fn set(&mut self, key: Key, ticks: u32, extent: usize) -> Result<(), CapacityError> {
+    pub(super) fn set(
+        &mut self,
+        key: Key,
+        ticks: u32,
+        storage: usize,
+    ) -> Result<(), CapacityError> {
         if self.by_slot.is_empty() {
-            self.cover(extent)?;
+            self.cover(storage)?;
         }
         if self.queue.len() >= 2 * self.by_slot.len() {
             self.rebuild_queue();
@@ -115,20 +120,20 @@ impl Timers {
             .extend(self.by_slot.iter().copied().filter(|&timer| timer != NO_TIMER).map(Reverse));
     }
 
-    fn cover(&mut self, extent: usize) -> Result<(), CapacityError> {
-        self.queue.try_reserve_exact((2 * extent).saturating_sub(self.queue.len()))?;
-        try_lengthen(&mut self.by_slot, extent, NO_TIMER)
+    fn cover(&mut self, storage: usize) -> Result<(), CapacityError> {
+        self.queue.try_reserve_exact((2 * storage).saturating_sub(self.queue.len()))?;
+        try_lengthen(&mut self.by_slot, storage, NO_TIMER)
     }
 
-    pub(super) fn try_reserve(&mut self, extent: usize) -> Result<(), CapacityError> {
-        if self.by_slot.is_empty() { Ok(()) } else { self.cover(extent) }
+    pub(super) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
+        if self.by_slot.is_empty() { Ok(()) } else { self.cover(storage) }
     }
 
-    pub(super) fn shrink_to(&mut self, extent: usize) {
-        self.by_slot.truncate(extent);
+    pub(super) fn shrink_to(&mut self, storage: usize) {
+        self.by_slot.truncate(storage);
         self.by_slot.shrink_to_fit();
         self.rebuild_queue();
-        self.queue.shrink_to(2 * extent);
+        self.queue.shrink_to(2 * storage);
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {

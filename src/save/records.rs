@@ -45,7 +45,7 @@ pub(super) fn of_arena<'a, T, Tag, V: Serialize>(
     let store = arena.store();
     let elements = move || store.held().map(move |(slot, value)| (slot as u32, record(value)));
     ArenaRecord {
-        slots: store.slots().record(store.extent()),
+        slots: store.slots().record(store.storage()),
         values: Streamed { len: arena.len(), elements },
     }
 }
@@ -56,7 +56,7 @@ pub(super) fn of_pool<T: Serialize, R: Recipe<T>, Tag>(
     let store = pool.store();
     let elements = move || store.held().map(|(slot, object)| (slot as u32, object));
     PoolRecord {
-        slots: store.slots().record(store.extent()),
+        slots: store.slots().record(store.storage()),
         objects: Streamed { len: pool.capacity(), elements },
         books: pool.books_record(),
         recipe: pool.recipe(),
@@ -68,11 +68,12 @@ fn restore_store<V, T, const HOLDS_IDLE: bool>(
     values: Slotted<V>,
     mut restore: impl FnMut(V) -> Result<T, LoadError>,
 ) -> Result<Store<T, HOLDS_IDLE>, LoadError> {
-    let (slots, extent) = slots.restore()?;
-    let (found, due) = (values.len(), if HOLDS_IDLE { slots.open_len() } else { slots.live_len() });
+    let (slots, storage) = slots.restore()?;
+    let (found, due) =
+        (values.len(), if HOLDS_IDLE { slots.usable_len() } else { slots.live_len() });
     ensure!(found == due, "there are {found} values for {due} slots");
     let mut values = values.0.into_iter();
-    Store::try_from_slots(slots, extent, |slot| {
+    Store::try_from_slots(slots, storage, |slot| {
         let (found, value) = values.next().expect("the counts match");
         ensure!(
             found as usize == slot,

@@ -266,7 +266,7 @@ impl<S> SceneCache<S> {
 
         let Self { entries, recency, .. } = self;
         entries.try_reserve(1).unwrap_or_else(|error| error.panic());
-        recency.try_reserve(entries.store().extent()).unwrap_or_else(|error| error.panic());
+        recency.try_reserve(entries.store().storage()).unwrap_or_else(|error| error.panic());
         let handle = entries.insert(Entry { key, scene });
         self.enable(handle, context)
     }

@@ -2,20 +2,20 @@
 pub(crate) const WORD: usize = 64;
 
 /// The mask of `index` within its word.
-#[inline]
-pub(super) fn bit(index: usize) -> u64 {
+#[inline(always)]
+pub(crate) fn bit(index: usize) -> u64 {
     1 << (index % WORD)
 }
 
 /// The mask of `index` and everything above it within its word.
-#[inline]
-pub(super) fn bits_from(index: usize) -> u64 {
+#[inline(always)]
+pub(crate) fn bits_from(index: usize) -> u64 {
     !0 << (index % WORD)
 }
 
 /// The mask of the lowest `count` bits, or of all 64.
-#[inline]
-pub(super) fn low_bits(count: usize) -> u64 {
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
     if count < WORD { bit(count) - 1 } else { !0 }
 }
 
@@ -27,7 +27,7 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(word: usize, mask: u64) -> Self {
         Self { base: word * WORD, mask }
     }
@@ -36,7 +36,7 @@ impl Bits {
 impl Iterator for Bits {
     type Item = usize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         if self.mask == 0 {
             return None;
@@ -48,7 +48,7 @@ impl Iterator for Bits {
 }
 
 impl DoubleEndedIterator for Bits {
-    #[inline]
+    #[inline(always)]
     fn next_back(&mut self) -> Option<usize> {
         let highest = self.mask.checked_ilog2()? as usize;
         self.mask &= !bit(highest);

@@ -25,11 +25,11 @@ impl IdleIndex {
         &self.list
     }
 
-    pub(crate) fn try_reserve(&mut self, extent: usize) -> Result<(), CapacityError> {
-        self.list.try_reserve_exact(extent.saturating_sub(self.list.len()))?;
-        self.positions.try_reserve_exact(extent.saturating_sub(self.positions.len()))?;
-        if (1..extent).contains(&self.positions.len()) {
-            self.positions.resize(extent, 0);
+    pub(crate) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
+        self.list.try_reserve_exact(storage.saturating_sub(self.list.len()))?;
+        self.positions.try_reserve_exact(storage.saturating_sub(self.positions.len()))?;
+        if (1..storage).contains(&self.positions.len()) {
+            self.positions.resize(storage, 0);
         }
         Ok(())
     }
@@ -61,25 +61,25 @@ impl IdleIndex {
     }
 
     #[inline(always)]
-    pub(crate) fn remove(&mut self, slot: usize, extent: usize) {
+    pub(crate) fn remove(&mut self, slot: usize, storage: usize) {
         if self.in_use {
             if self.positions.is_empty() {
-                self.note_positions(extent);
+                self.note_positions(storage);
             }
             self.remove_at(self.positions[slot] as usize);
         }
     }
 
     #[cold]
-    fn note_positions(&mut self, extent: usize) {
-        self.positions.resize(extent, 0);
+    fn note_positions(&mut self, storage: usize) {
+        self.positions.resize(storage, 0);
         (0..self.list.len()).for_each(|position| self.note_position(self.list[position], position));
     }
 
-    pub(crate) fn shrink_to(&mut self, extent: usize) {
-        self.positions.truncate(extent);
-        self.positions.shrink_to(extent);
-        self.list.shrink_to(extent);
+    pub(crate) fn shrink_to(&mut self, storage: usize) {
+        self.positions.truncate(storage);
+        self.positions.shrink_to(storage);
+        self.list.shrink_to(storage);
     }
 
     /// The caller has reserved room for the source's slots.

@@ -25,8 +25,8 @@ impl SlotQueue {
         Self { links: Vec::new(), ends: UNLINKED }
     }
 
-    pub(crate) fn try_reserve(&mut self, extent: usize) -> Result<(), CapacityError> {
-        try_lengthen(&mut self.links, extent, UNLINKED)
+    pub(crate) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
+        try_lengthen(&mut self.links, storage, UNLINKED)
     }
 
     #[inline]
@@ -64,8 +64,8 @@ impl SlotQueue {
         })
     }
 
-    pub(crate) fn shrink_to(&mut self, extent: usize) {
-        self.links.truncate(extent);
+    pub(crate) fn shrink_to(&mut self, storage: usize) {
+        self.links.truncate(storage);
         self.links.shrink_to_fit();
     }
 

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Slots;
 use super::bits::{Bits, WORD, bit};
-use super::{MAX_SLOTS, Slots};
 use crate::CapacityError;
-use crate::handle::WORN_OUT;
+use crate::generation::Generation;
+use crate::handle::MAX_SLOTS;
 use crate::save::{List, LoadError, ensure};
 
 #[derive(Serialize, Deserialize)]
@@ -18,15 +19,15 @@ pub(crate) struct SlotsRecord {
 }
 
 impl Slots {
-    pub(crate) fn record(&self, extent: usize) -> SlotsRecord {
-        let closed =
-            (0..extent.div_ceil(WORD)).flat_map(|index| Bits::new(index, self.words[index].closed));
+    pub(crate) fn record(&self, storage: usize) -> SlotsRecord {
+        let closed = (0..storage.div_ceil(WORD))
+            .flat_map(|index| Bits::new(index, self.words[index].closed));
         SlotsRecord {
-            storage: extent as u32,
-            generations: (0..extent.max(self.used_len()))
-                .map(|slot| self.generation(slot))
+            storage: storage as u32,
+            generations: (0..storage.max(self.used_len()))
+                .map(|slot| self.generation(slot).get())
                 .collect(),
-            closed: List::of_slots(closed.take_while(|&slot| slot < extent)),
+            closed: List::of_slots(closed.take_while(|&slot| slot < storage)),
             next: List::of_slots(Bits::new(self.hand_word(), self.hand)),
         }
     }
@@ -35,30 +36,31 @@ impl Slots {
 impl SlotsRecord {
     /// The slots, and how many have storage.
     pub(crate) fn restore(&self) -> Result<(Slots, usize), LoadError> {
-        let (extent, listed) = (self.storage as usize, self.generations.len());
+        let (storage, listed) = (self.storage as usize, self.generations.len());
         ensure!(
-            extent <= listed,
-            "storage is {extent} slots, but only {listed} generations are listed"
+            storage <= listed,
+            "storage is {storage} slots, but only {listed} generations are listed"
         );
         if listed > MAX_SLOTS {
             return Err(CapacityError::TooManySlots.into());
         }
         let mut slots = Slots::new();
         slots.try_remember(listed)?;
-        slots.try_extend_to(extent)?;
-        slots.open(0..extent);
-        while slots.raise_watermark() {}
+        slots.try_extend_to(storage)?;
+        slots.open(0..storage);
+        slots.raise_watermark_past(MAX_SLOTS);
 
         for slot in self.closed.slots() {
-            ensure!(slots.is_open(slot), "closed slot {slot} is out of range or listed twice");
+            ensure!(slots.is_usable(slot), "closed slot {slot} is out of range or listed twice");
             slots.close(slot);
         }
         for (slot, &generation) in self.generations.iter().enumerate() {
-            ensure!(generation <= WORN_OUT, "slot {slot} has generation {generation}, above 2^31");
-            slots.generations[slot / WORD][slot % WORD] = generation;
+            let stored = Generation::new(generation);
+            ensure!(stored.is_some(), "slot {slot} has generation {generation}, above 2^31");
+            slots.generations[slot / WORD][slot % WORD] = stored.unwrap_or(Generation::UNUSED);
             if generation % 2 == 1 {
-                ensure!(slots.is_open(slot), "slot {slot} is live but closed or without storage");
-                slots.words[slot / WORD].free &= !bit(slot);
+                ensure!(slots.is_usable(slot), "slot {slot} is live but closed or without storage");
+                slots.words[slot / WORD].idle &= !bit(slot);
                 slots.live += 1;
             }
         }
@@ -69,12 +71,12 @@ impl SlotsRecord {
                 "next slot {slot} is not in the first one's group of 64"
             );
             let is_free =
-                slots.words.get(slot / WORD).is_some_and(|word| word.free & bit(slot) != 0);
+                slots.words.get(slot / WORD).is_some_and(|word| word.idle & bit(slot) != 0);
             ensure!(is_free, "next slot {slot} is not free, or is listed twice");
-            slots.words[slot / WORD].free &= !bit(slot);
+            slots.words[slot / WORD].idle &= !bit(slot);
             slots.hand |= bit(slot);
         }
         slots.index_words();
-        Ok((slots, extent))
+        Ok((slots, storage))
     }
 }

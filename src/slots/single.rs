@@ -1,65 +1,78 @@
 //! The hot path: lookup, acquire and release of one slot, without bounds checks.
 //!
-//! Everything here rests on two invariants: `watermark <= 64 * words.len()`, with `generations`
-//! at least as long as `words`; and a hand that is not empty lies below the watermark.
+//! Everything here rests on two invariants: `generations` and `words` reach the watermark, and a
+//! hand that is not empty lies below it.
 #![allow(unsafe_code)]
 
-use core::num::NonZeroU64;
-
 use super::bits::{WORD, bit};
-use super::{Slots, rarely};
-use crate::handle::{Key, WORN_OUT};
+use super::{Slots, Word, rarely};
+use crate::generation::Generation;
+use crate::handle::Key;
 
 impl Slots {
     /// # Safety
     /// `slot` is below the watermark.
-    #[inline]
-    unsafe fn stored(&self, slot: usize) -> u32 {
-        // SAFETY: `generations` reaches the watermark.
-        unsafe { *self.generations.as_flattened().get_unchecked(slot) }
+    #[inline(always)]
+    unsafe fn stored(&self, slot: usize) -> Generation {
+        // SAFETY: `generations` reaches the watermark, and its arrays lie end to end.
+        unsafe { *(self.generations.as_ptr() as *const Generation).add(slot) }
     }
 
     /// # Safety
     /// `slot` is below the watermark.
-    #[inline]
-    unsafe fn store(&mut self, slot: usize, generation: u32) {
-        // SAFETY: `generations` reaches the watermark.
-        unsafe { *self.generations.as_flattened_mut().get_unchecked_mut(slot) = generation }
+    #[inline(always)]
+    unsafe fn store(&mut self, slot: usize, generation: Generation) {
+        // SAFETY: `generations` reaches the watermark, and its arrays lie end to end.
+        unsafe { *(self.generations.as_mut_ptr() as *mut Generation).add(slot) = generation }
+    }
+
+    /// # Safety
+    /// `slot` is below the watermark.
+    #[inline(always)]
+    unsafe fn word_of(&mut self, slot: usize) -> &mut Word {
+        // SAFETY: `words` reaches the watermark.
+        unsafe { &mut *self.words.as_mut_ptr().add(slot / WORD) }
     }
 
     /// # Safety
     /// `slot` is live.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn key_unchecked(&self, slot: usize) -> Key {
         // SAFETY: live slots are below the watermark.
         Key::new(slot, unsafe { self.stored(slot) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, key: Key) -> bool {
+        let slot = key.slot();
         // SAFETY: the slot was just compared with the watermark.
-        key.slot() < self.watermark && unsafe { self.stored(key.slot()) } == key.generation()
+        slot < self.watermark && unsafe { self.stored(slot) }.get() == key.life.during().get()
     }
 
-    /// The life that starts next. `None` if no slot is free or the next one is worn out.
+    /// The life that starts next. `None` if no slot is idle or the next one is worn out.
     #[inline(always)]
-    pub(crate) fn vacancy(&mut self) -> Option<Vacancy<'_>> {
+    pub(crate) fn next_life(&mut self) -> Option<NextLife<'_>> {
         if self.hand == 0 {
             rarely();
             self.refill_hand();
         }
-        self.vacancy_in_hand()
+        self.next_life_in_hand()
     }
 
-    /// `vacancy` without the refill, which the compiler can merge with an earlier call.
+    /// `next_life` without the refill, which the compiler can merge with an earlier call.
     #[inline(always)]
-    pub(crate) fn vacancy_in_hand(&mut self) -> Option<Vacancy<'_>> {
-        let hand = NonZeroU64::new(self.hand)?;
+    pub(crate) fn next_life_in_hand(&mut self) -> Option<NextLife<'_>> {
+        let hand = self.hand;
+        if hand == 0 {
+            return None;
+        }
         let slot = (self.hand_base | hand.trailing_zeros()) as usize;
         // SAFETY: the hand is not empty, so it lies below the watermark.
         let generation = unsafe { self.stored(slot) };
-        let (key, rest) = (Key::new(slot, generation), hand.get() & (hand.get() - 1));
-        (generation < WORN_OUT).then_some(Vacancy { key, rest, slots: self })
+        if generation.is_worn_out() {
+            return None;
+        }
+        Some(NextLife { key: Key::new(slot, generation), rest: hand & (hand - 1), slots: self })
     }
 
     /// Ends the life that `key` names. False if it is not live. Calls `goes_next` if the slot will
@@ -69,71 +82,80 @@ impl Slots {
         if !self.end_life(key) {
             return false;
         }
-        let (slot, index) = (key.slot(), key.slot() / WORD);
+        let slot = key.slot();
         if self.hand == 0 {
-            // A release followed by an acquire then never touches the bitset.
-            self.set_hand(index, bit(slot));
+            // A release followed by an acquire then never touches the masks.
+            self.set_hand(slot / WORD, bit(slot));
             goes_next();
         } else {
-            // SAFETY: the slot was live, and `words` reaches the watermark.
-            let word = unsafe { self.words.get_unchecked_mut(index) };
-            let before = word.free;
-            word.free = before | bit(slot);
-            if before == 0 {
-                self.free_words.insert_apart(index);
-            }
+            // SAFETY: the slot was live, so it is below the watermark.
+            unsafe { self.mark_one_idle(slot) };
         }
         true
     }
 
-    /// `release` for when the next acquire will choose its own slot and has no use for the hand.
+    /// `release` for a pool that picks its own slots and keeps the hand empty.
     #[inline(always)]
     pub(crate) fn release_past_hand(&mut self, key: Key) -> bool {
         let ended = self.end_life(key);
         if ended {
-            self.mark_free(key.slot() / WORD, bit(key.slot()));
+            // SAFETY: the slot was live, so it is below the watermark.
+            unsafe { self.mark_one_idle(key.slot()) };
         }
         ended
     }
 
-    /// The caller must then mark the slot free.
+    /// The caller must then put the slot in the hand or mark it idle.
     #[inline(always)]
     fn end_life(&mut self, key: Key) -> bool {
-        let live = self.contains(key);
-        if live {
+        let is_live = self.contains(key);
+        if is_live {
             // SAFETY: live slots are below the watermark.
-            unsafe { self.store(key.slot(), key.generation() + 1) };
+            unsafe { self.store(key.slot(), key.life.after()) };
             self.live -= 1;
         }
-        live
+        is_live
+    }
+
+    /// # Safety
+    /// `slot` is below the watermark.
+    #[inline(always)]
+    unsafe fn mark_one_idle(&mut self, slot: usize) {
+        // SAFETY: the caller promises that the slot is below the watermark.
+        let word = unsafe { self.word_of(slot) };
+        let before = word.idle;
+        word.idle = before | bit(slot);
+        if before == 0 {
+            self.idle_words.insert_out_of_line(slot / WORD);
+        }
     }
 }
 
-/// The lowest slot of the hand, about to go live. Dropping this leaves it free.
-pub(crate) struct Vacancy<'a> {
+/// The lowest slot of the hand, about to go live. Dropping this leaves it idle.
+pub(crate) struct NextLife<'a> {
     slots: &'a mut Slots,
     key: Key,
     /// The hand without this slot.
     rest: u64,
 }
 
-impl Vacancy<'_> {
-    #[inline]
+impl NextLife<'_> {
+    #[inline(always)]
     pub(crate) fn key(&self) -> Key {
         self.key
     }
 
-    /// Makes the key stale for good, unless `occupy` follows.
-    #[inline]
-    pub(crate) fn burn(&mut self) {
+    /// Makes the key stale for good, unless `start` follows. Call it before user code sees the key.
+    #[inline(always)]
+    pub(crate) fn spend_key(&mut self) {
         // SAFETY: the slot is in the hand, which lies below the watermark.
-        unsafe { self.slots.store(self.key.slot(), self.key.generation() + 1) };
+        unsafe { self.slots.store(self.key.slot(), self.key.life.after()) };
     }
 
-    #[inline]
-    pub(crate) fn occupy(self) -> Key {
+    #[inline(always)]
+    pub(crate) fn start(self) -> Key {
         // SAFETY: the slot is in the hand, which lies below the watermark.
-        unsafe { self.slots.store(self.key.slot(), self.key.generation()) };
+        unsafe { self.slots.store(self.key.slot(), self.key.life.during()) };
         self.slots.hand = self.rest;
         self.slots.live += 1;
         self.key

@@ -1,15 +1,19 @@
 //! What the containers cannot show: shortcuts that change only the speed, and bounds that their
 //! callers happen not to need.
 
-use super::walk::vacant_lead;
-use super::{MAX_SLOTS, Slots};
+use super::walk::lifeless_lead;
+use super::{Bits, Slots, WORD};
+use crate::handle::MAX_SLOTS;
 
 fn slots_with_live(count: usize, is_live: impl Fn(usize) -> bool) -> Slots {
     let mut slots = Slots::new();
     slots.try_extend_to(count).unwrap();
     slots.open(0..count);
-    assert_eq!(slots.occupy_many(count, |_| {}), count);
-    slots.retain(|key| is_live(key.slot()));
+    assert_eq!(slots.start_many(count, |_| {}), count);
+    for index in 0..count.div_ceil(WORD) {
+        let ending = Bits::new(index, slots.live_words().get(index)).filter(|&slot| !is_live(slot));
+        ending.for_each(|slot| slots.release_word(index, 1 << (slot % WORD)));
+    }
     slots.empty_hand();
     slots
 }
@@ -19,15 +23,15 @@ fn searches_stop_at_their_bound_in_any_word() {
     let slots = slots_with_live(400, |slot| slot % 2 == 0);
     for end in 2..400 {
         assert_eq!(slots.last_live_before(end), Some((end - 1) / 2 * 2));
-        assert_eq!(slots.free_slots(end).count(), end / 2);
+        assert_eq!(slots.idle_slots(end).count(), end / 2);
     }
-    assert_eq!(slots.free_slots(MAX_SLOTS).count(), 200);
+    assert_eq!(slots.idle_slots(MAX_SLOTS).count(), 200);
 }
 
 #[test]
 fn empty_words_are_skipped_in_whole_stretches() {
     let slots = slots_with_live(64 * 60, |slot| slot == 64 * 50);
-    assert_eq!(vacant_lead(&slots.words), 48);
+    assert_eq!(lifeless_lead(&slots.words), 48);
     assert_eq!(slots.live_words().seek(0), Some((50, 1)));
 }
 

@@ -72,17 +72,17 @@ impl LiveWords<'_> {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> u64 {
         let in_hand = if index == self.hand_word { self.hand } else { 0 };
-        self.words.get(index).map_or(0, |word| !(word.free | word.closed | in_hand))
+        self.words.get(index).map_or(0, |word| !(word.idle | word.closed | in_hand))
     }
 
     /// The first word from `index` on that may have a live slot, and its mask.
     #[inline(always)]
-    pub(super) fn seek(&self, mut index: usize) -> Option<(usize, u64)> {
-        while self.words.get(index)?.is_vacant() {
+    pub(crate) fn seek(&self, mut index: usize) -> Option<(usize, u64)> {
+        while self.words.get(index)?.has_no_live() {
             index += 1;
             // Only now and then, so that scattered empty words cost little extra.
             if index % STRETCH == 0 {
-                index += vacant_lead(&self.words[index..]);
+                index += lifeless_lead(&self.words[index..]);
             }
         }
         Some((index, self.get(index)))
@@ -100,10 +100,10 @@ impl LiveWords<'_> {
 /// How many of the first words have no live slot, in whole stretches.
 #[cold]
 #[inline(never)]
-pub(super) fn vacant_lead(words: &[Word]) -> usize {
-    let is_vacant =
-        |stretch: &&[Word]| stretch.iter().fold(true, |all, word| all & word.is_vacant());
-    STRETCH * words.chunks_exact(STRETCH).take_while(is_vacant).count()
+pub(super) fn lifeless_lead(words: &[Word]) -> usize {
+    let has_no_live =
+        |stretch: &&[Word]| stretch.iter().fold(true, |all, word| all & word.has_no_live());
+    STRETCH * words.chunks_exact(STRETCH).take_while(has_no_live).count()
 }
 
 /// Yields each live slot once, in order.

@@ -40,13 +40,13 @@ impl<'a, T> Reference<T> for &'a T {
 
     #[inline]
     unsafe fn one(value: NonNull<T>) -> Self {
-        // SAFETY: as the caller promises.
+        // SAFETY: the caller promises that this is initialised and may be borrowed this way.
         unsafe { value.as_ref() }
     }
 
     #[inline]
     unsafe fn many(values: NonNull<[T]>) -> Self::Slice {
-        // SAFETY: as the caller promises.
+        // SAFETY: the caller promises that this is initialised and may be borrowed this way.
         unsafe { values.as_ref() }
     }
 }
@@ -56,13 +56,13 @@ impl<'a, T> Reference<T> for &'a mut T {
 
     #[inline]
     unsafe fn one(mut value: NonNull<T>) -> Self {
-        // SAFETY: as the caller promises.
+        // SAFETY: the caller promises that this is initialised and may be borrowed this way.
         unsafe { value.as_mut() }
     }
 
     #[inline]
     unsafe fn many(mut values: NonNull<[T]>) -> Self::Slice {
-        // SAFETY: as the caller promises.
+        // SAFETY: the caller promises that this is initialised and may be borrowed this way.
         unsafe { values.as_mut() }
     }
 }
@@ -76,7 +76,7 @@ struct Source<'a, T, R> {
 
 // SAFETY: a source stands for a set of `R`s, and for `&Slots`, which is plain data.
 unsafe impl<T, R: Send> Send for Source<'_, T, R> {}
-// SAFETY: as for `Send`.
+// SAFETY: sharing a source shares those `R`s and that `&Slots`, and nothing else.
 unsafe impl<T, R: Sync> Sync for Source<'_, T, R> {}
 
 impl<T, R: Reference<T>> Source<'_, T, R> {
@@ -84,12 +84,12 @@ impl<T, R: Reference<T>> Source<'_, T, R> {
     /// `slot` is live, and for `&mut T` has not been handed out before.
     #[inline]
     unsafe fn entry(&self, slot: usize) -> (Key, R) {
-        // SAFETY: Storage and Held, as the slot is live.
+        // SAFETY: the slot is live, so it holds a value, and the caller rules out a second borrow.
         unsafe { (self.slots.key_unchecked(slot), R::one(self.values.add(slot))) }
     }
 }
 
-/// Relies on **Once**: `live` yields only live slots of `source`, and none twice.
+/// `live` yields only live slots of `source`, and none twice.
 pub(crate) struct RawEntries<'a, T, R> {
     live: LiveSlots<'a>,
     source: Source<'a, T, R>,
@@ -150,7 +150,7 @@ fn runs<T, R: Reference<T>>(fresh: RawEntries<'_, T, R>) -> impl Iterator<Item =
     live.runs().map(move |run| {
         // Captures all of `source`, not just its pointer, so the iterator is `Send` when `R` is.
         let source = &source;
-        // SAFETY: Storage and Held, as runs cover only live slots; they do not overlap.
+        // SAFETY: runs cover only live slots, which hold values, and no two runs overlap.
         unsafe { R::many(NonNull::slice_from_raw_parts(source.values.add(run.start), run.len())) }
     })
 }
@@ -163,7 +163,7 @@ fn masked<T, R: Reference<T>>(
     mask: impl Iterator<Item = u64>,
 ) -> impl Iterator<Item = (Key, R)> {
     let RawEntries { live, source } = fresh;
-    // SAFETY: Once; a mask only leaves slots out.
+    // SAFETY: `masked` yields some of the live slots, and none twice.
     live.masked(mask).map(move |slot| unsafe { source.entry(slot) })
 }
 
@@ -178,7 +178,7 @@ impl<T, R: Reference<T>> Iterator for RawEntries<'_, T, R> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        // SAFETY: Once.
+        // SAFETY: `live` yields only live slots, and none twice.
         self.live.next().map(|slot| unsafe { self.source.entry(slot) })
     }
 
@@ -189,7 +189,7 @@ impl<T, R: Reference<T>> Iterator for RawEntries<'_, T, R> {
 
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut f: F) -> B {
-        // SAFETY: Once.
+        // SAFETY: `live` yields only live slots, and none twice.
         self.live.fold(init, |folded, slot| f(folded, unsafe { self.source.entry(slot) }))
     }
 }
@@ -197,7 +197,7 @@ impl<T, R: Reference<T>> Iterator for RawEntries<'_, T, R> {
 impl<T, R: Reference<T>> DoubleEndedIterator for RawEntries<'_, T, R> {
     #[inline]
     fn next_back(&mut self) -> Option<Self::Item> {
-        // SAFETY: Once.
+        // SAFETY: `live` yields only live slots, and none twice.
         self.live.next_back().map(|slot| unsafe { self.source.entry(slot) })
     }
 }

@@ -1,24 +1,27 @@
 //! Values beside their slots, behind a safe interface. This is where values can be uninitialised.
 //!
-//! Two invariants hold between calls, and whenever user code runs:
-//! - **Storage**: every open slot is below `values.len()`.
-//! - **Held**: a value is initialised if its slot is live (arena) or open (pool).
+//! Two invariants hold between calls, and whenever user code can reach the store:
+//! - Every live or idle slot has storage: it is below `values.len()`.
+//! - Every live slot holds an initialised value, and in a pool so does every idle one.
 #![allow(unsafe_code)]
 
 mod arena;
-mod copy;
+mod clone;
 mod iter;
 mod pool;
+mod prefetch;
+mod retain;
 
 use alloc::vec::Vec;
 use core::mem::{self, MaybeUninit};
 
 pub(crate) use iter::{Entries, EntriesMut};
+use prefetch::{prefetch, prefetch_whole};
 
-use crate::handle::Key;
-use crate::slots::{Bits, Slots};
+use crate::error::{CapacityError, LookupError};
+use crate::handle::{Key, MAX_SLOTS};
+use crate::slots::Slots;
 use crate::unwind::finish_despite_panic;
-use crate::{CapacityError, LookupError};
 
 pub(crate) type ArenaStore<T> = Store<T, false>;
 pub(crate) type PoolStore<T> = Store<T, true>;
@@ -33,78 +36,81 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         Self { slots: Slots::new(), values: Vec::new() }
     }
 
-    #[inline]
-    pub(crate) fn slots(&self) -> &Slots {
+    #[inline(always)]
+    pub(crate) const fn slots(&self) -> &Slots {
         &self.slots
     }
 
-    /// How many slots have storage.
+    /// How many slots have room for a value.
     #[inline]
-    pub(crate) fn extent(&self) -> usize {
+    pub(crate) fn storage(&self) -> usize {
         self.values.len()
     }
 
     /// The slots of one word that hold a value.
     #[inline]
     fn held_mask(slots: &Slots, index: usize) -> u64 {
-        if HOLDS_IDLE { slots.open_mask(index) } else { slots.live_words().get(index) }
+        if HOLDS_IDLE { slots.usable_mask(index) } else { slots.live_words().get(index) }
     }
 
     fn held_slots(slots: &Slots) -> impl Iterator<Item = usize> {
-        (0..slots.word_count()).flat_map(|index| Bits::new(index, Self::held_mask(slots, index)))
+        slots.slots_in(MAX_SLOTS, |index| Self::held_mask(slots, index))
     }
 
     /// Every value, idle ones included, with its slot.
     #[cfg(feature = "serde")]
     pub(crate) fn held(&self) -> impl Iterator<Item = (usize, &T)> {
-        // SAFETY: Held.
-        Self::held_slots(&self.slots)
-            .map(|slot| (slot, unsafe { self.values[slot].assume_init_ref() }))
+        // SAFETY: `held_slots` yields only slots that hold a value.
+        Self::held_slots(&self.slots).map(|slot| (slot, unsafe { self.value(slot) }))
     }
 
-    #[inline]
+    /// # Safety
+    /// `slot` holds a value.
+    #[inline(always)]
+    pub(crate) unsafe fn value(&self, slot: usize) -> &T {
+        // SAFETY: the caller promises a value, so the slot has storage and is initialised.
+        unsafe { &*(self.values.as_ptr() as *const T).add(slot) }
+    }
+
+    /// # Safety
+    /// `slot` holds a value.
+    #[inline(always)]
+    pub(crate) unsafe fn value_mut(&mut self, slot: usize) -> &mut T {
+        // SAFETY: the caller promises a value, so the slot has storage and is initialised.
+        unsafe { &mut *place(&mut self.values, slot) }
+    }
+
+    #[inline(always)]
     pub(crate) fn get(&self, key: Key) -> Option<&T> {
-        // SAFETY: the key is live.
-        self.slots.contains(key).then(|| unsafe { self.get_unchecked(key) })
+        // SAFETY: the key is live, so its slot holds a value.
+        if self.slots.contains(key) { Some(unsafe { self.value(key.slot()) }) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_mut(&mut self, key: Key) -> Option<&mut T> {
-        // SAFETY: the key is live.
-        self.slots.contains(key).then(|| unsafe { self.get_unchecked_mut(key) })
-    }
-
-    /// # Safety
-    /// The key's slot holds a value.
-    #[inline]
-    pub(crate) unsafe fn get_unchecked(&self, key: Key) -> &T {
-        // SAFETY: Storage and Held.
-        unsafe { self.values.get_unchecked(key.slot()).assume_init_ref() }
-    }
-
-    /// # Safety
-    /// The key's slot holds a value.
-    #[inline]
-    pub(crate) unsafe fn get_unchecked_mut(&mut self, key: Key) -> &mut T {
-        // SAFETY: Storage and Held.
-        unsafe { held_mut(&mut self.values, key.slot()) }
+        // SAFETY: the key is live, so its slot holds a value.
+        if self.slots.contains(key) { Some(unsafe { self.value_mut(key.slot()) }) } else { None }
     }
 
     #[inline]
     pub(crate) fn check(&self, key: Key) -> Result<(), LookupError> {
-        if self.slots.contains(key) { Ok(()) } else { Err(self.slots.diagnose(key, self.extent())) }
+        if self.slots.contains(key) {
+            Ok(())
+        } else {
+            Err(self.slots.diagnose(key, self.storage()))
+        }
     }
 
     #[inline]
     pub(crate) fn try_get(&self, key: Key) -> Result<&T, LookupError> {
-        // SAFETY: the key is live.
-        self.check(key).map(|()| unsafe { self.get_unchecked(key) })
+        // SAFETY: the key is live, so its slot holds a value.
+        self.check(key).map(|()| unsafe { self.value(key.slot()) })
     }
 
     #[inline]
     pub(crate) fn try_get_mut(&mut self, key: Key) -> Result<&mut T, LookupError> {
-        // SAFETY: the key is live.
-        self.check(key).map(|()| unsafe { self.get_unchecked_mut(key) })
+        // SAFETY: the key is live, so its slot holds a value.
+        self.check(key).map(|()| unsafe { self.value_mut(key.slot()) })
     }
 
     /// `slice::get_disjoint_mut` would do, but it is newer than Rust 1.85.
@@ -116,15 +122,16 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         let disjoint =
             (0..N).all(|i| self.slots.contains(keys[i]) && !keys[..i].contains(&keys[i]));
         let values = self.values.as_mut_ptr();
-        // SAFETY: Storage and Held for live keys; live keys that differ have different slots.
+        // SAFETY: each key is live, so its slot holds a value. Live keys that differ have
+        // different slots, so the borrows do not overlap.
         disjoint.then(|| keys.map(|key| unsafe { (*values.add(key.slot())).assume_init_mut() }))
     }
 
     /// Releases the slot, and leaves its value to the caller.
     #[inline(always)]
     fn end_life(&mut self, key: Key) -> bool {
-        let values = self.values.as_ptr();
-        self.slots.release(key, || prefetch_whole(values.wrapping_add(key.slot())))
+        let values = &self.values;
+        self.slots.release(key, || prefetch_whole(values.as_ptr().wrapping_add(key.slot())))
     }
 
     /// The first live key from slot `start` on that `wanted` accepts.
@@ -135,30 +142,9 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         mut wanted: impl FnMut(Key, &mut T) -> bool,
     ) -> Option<Key> {
         let Self { slots, values } = self;
-        // SAFETY: `find_live` yields live slots; Storage and Held.
-        let accept = |slot| unsafe { wanted(slots.key_unchecked(slot), held_mut(values, slot)) };
+        // SAFETY: `find_live` shows only live slots, and each of those holds a value.
+        let accept = |slot| unsafe { wanted(slots.key_unchecked(slot), &mut *place(values, slot)) };
         slots.live_key(slots.find_live(start, accept)?)
-    }
-
-    /// Releases the slots that `keep` rejects, and leaves their values where they are.
-    #[inline]
-    pub(crate) fn retain_without_drop(&mut self, mut keep: impl FnMut(Key, &mut T) -> bool) {
-        let values = self.values.as_mut_slice();
-        // Large values outrun the processor's own prefetcher, but fetching empty slots is waste.
-        let ahead = if self.slots.live_len() > values.len() / 2 { 64 } else { 0 };
-        self.slots.retain(|key| {
-            if size_of::<T>() >= 32 {
-                prefetch(values.as_ptr().wrapping_add(key.slot() + ahead));
-            }
-            // SAFETY: `retain` yields live keys; Storage and Held.
-            keep(key, unsafe { held_mut(values, key.slot()) })
-        });
-    }
-
-    /// Releases every slot in O(1), and leaves the values where they are.
-    #[inline]
-    pub(crate) fn recall_without_drop(&mut self) {
-        self.slots.recall();
     }
 
     /// Starts loading what a lookup of `key` will read.
@@ -168,42 +154,44 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         prefetch(self.values.as_ptr().wrapping_add(key.slot()));
     }
 
-    /// Allocates the storage of `extent` slots without touching it. Growth does this first: it is
-    /// the largest request, so the likeliest to be refused.
-    pub(crate) fn try_allocate(&mut self, extent: usize) -> Result<(), CapacityError> {
-        Ok(self.values.try_reserve_exact(extent.saturating_sub(self.values.len()))?)
+    /// Allocates the values of `storage` slots without touching them. Growth does this first: it
+    /// is the largest request, so the likeliest to be refused.
+    pub(crate) fn try_allocate(&mut self, storage: usize) -> Result<(), CapacityError> {
+        Ok(self.values.try_reserve_exact(storage.saturating_sub(self.values.len()))?)
     }
 
-    /// Gives the first `extent` slots storage. The new ones are closed.
-    pub(crate) fn try_extend_to(&mut self, extent: usize) -> Result<(), CapacityError> {
-        if extent > self.values.len() {
-            self.try_allocate(extent)?;
-            self.slots.try_extend_to(extent)?;
+    /// Gives the first `storage` slots room for a value. The new ones are closed.
+    pub(crate) fn try_extend_to(&mut self, storage: usize) -> Result<(), CapacityError> {
+        if storage > self.values.len() {
+            self.try_allocate(storage)?;
+            self.slots.try_extend_to(storage)?;
             // SAFETY: the room was just allocated, and `MaybeUninit` needs no initialising.
-            unsafe { self.values.set_len(extent) };
+            unsafe { self.values.set_len(storage) };
         }
         Ok(())
     }
 
-    /// Frees the storage past the last open slot.
+    /// Frees the storage past the last usable slot.
     pub(crate) fn shrink_storage(&mut self) {
-        let extent = self.slots.open_slots().next_back().map_or(0, |last| last + 1);
-        self.values.truncate(extent);
+        let storage = self.slots.usable_slots().next_back().map_or(0, |last| last + 1);
+        self.values.truncate(storage);
         self.values.shrink_to_fit();
-        self.slots.shrink_to(extent);
+        self.slots.shrink_to(storage);
     }
 
     pub(crate) fn check_invariants(&self) {
-        self.slots.check_invariants(self.extent());
+        self.slots.check_invariants(self.storage());
     }
 }
 
+/// Where the value of `slot` goes.
+///
 /// # Safety
-/// `values[slot]` exists and is initialised.
-#[inline]
-unsafe fn held_mut<T>(values: &mut [MaybeUninit<T>], slot: usize) -> &mut T {
-    // SAFETY: as the caller promises.
-    unsafe { values.get_unchecked_mut(slot).assume_init_mut() }
+/// `slot` has storage.
+#[inline(always)]
+unsafe fn place<T>(values: &mut Vec<MaybeUninit<T>>, slot: usize) -> *mut T {
+    // SAFETY: the caller promises that the slot is within `values`.
+    unsafe { (values.as_mut_ptr() as *mut T).add(slot) }
 }
 
 /// Drops the values in `doomed`, going on past one that panics, as `Vec` does.
@@ -213,38 +201,18 @@ unsafe fn held_mut<T>(values: &mut [MaybeUninit<T>], slot: usize) -> &mut T {
 unsafe fn drop_values<T>(values: &mut [MaybeUninit<T>], doomed: impl Iterator<Item = usize>) {
     finish_despite_panic((values, doomed), |(values, doomed)| {
         for slot in doomed {
-            // SAFETY: as the caller promises; a slot leaves `doomed` before its value is dropped.
+            // SAFETY: the caller promises a value here. The slot has already left `doomed`, so a
+            // panic in its drop does not drop it again.
             unsafe { values[slot].assume_init_drop() };
         }
     });
 }
 
-/// Stores that miss the cache wait in line; asked for first, their misses overlap.
-#[inline]
-fn prefetch_whole<T>(value: *const T) {
-    const LINE: usize = 64;
-    let (start, size) = (value.cast::<u8>(), size_of::<T>().min(4 * LINE));
-    (0..size).step_by(LINE).for_each(|offset| prefetch(start.wrapping_add(offset)));
-    if size > 16 {
-        prefetch(start.wrapping_add(size - 1));
-    }
-}
-
-#[inline]
-fn prefetch<T>(address: *const T) {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
-    // SAFETY: SSE is enabled, and a prefetch of any address is only a hint.
-    unsafe {
-        core::arch::x86_64::_mm_prefetch(address.cast(), core::arch::x86_64::_MM_HINT_T0);
-    }
-    // Other targets have no stable prefetch in Rust 1.85.
-    let _ = address;
-}
-
 impl<T, const HOLDS_IDLE: bool> Drop for Store<T, HOLDS_IDLE> {
     fn drop(&mut self) {
         if mem::needs_drop::<T>() {
-            // SAFETY: Held, and this is the store's last use.
+            // SAFETY: `held_slots` yields each slot with a value once, and this is the store's
+            // last use.
             unsafe { drop_values(&mut self.values, Self::held_slots(&self.slots)) };
         }
     }

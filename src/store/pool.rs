@@ -1,28 +1,27 @@
-//! Objects that stay built: every open slot holds one.
+//! Objects that stay built: every live or idle slot holds one.
 
 use alloc::vec::Vec;
 use core::mem;
 
-use super::{PoolStore, held_mut, prefetch_whole};
+use super::{PoolStore, place};
 use crate::handle::Key;
 use crate::slots::Slots;
 
 impl<T> PoolStore<T> {
-    /// Whether `acquire` would succeed.
+    /// Refills the hand if need be, and says whether `acquire` would succeed.
     #[inline(always)]
-    pub(crate) fn is_ready(&mut self) -> bool {
-        self.slots.vacancy().is_some()
+    pub(crate) fn ready_hand(&mut self) -> bool {
+        self.slots.next_life().is_some()
     }
 
-    /// Starts the next life, after `prepare` has had the object. The store must be ready.
+    /// Starts the next life in the hand, which must be ready, after `prepare` has had the object.
     #[inline(always)]
-    pub(crate) fn acquire(&mut self, prepare: impl FnOnce(usize, &mut T)) -> (Key, &mut T) {
-        let vacancy = self.slots.vacancy_in_hand().expect("the store is ready");
-        let slot = vacancy.key().slot();
-        // SAFETY: Storage and Held, as the slot is open.
-        let object = unsafe { held_mut(&mut self.values, slot) };
-        prepare(slot, object);
-        (vacancy.occupy(), object)
+    pub(crate) fn acquire(&mut self, prepare: impl FnOnce(&mut T)) -> (Key, &mut T) {
+        let Some(next) = self.slots.next_life_in_hand() else { unreachable!("the hand is ready") };
+        // SAFETY: the slot is idle, so it holds an object.
+        let object = unsafe { &mut *place(&mut self.values, next.key().slot()) };
+        prepare(object);
+        (next.start(), object)
     }
 
     /// Starts up to `count` lives and returns how many.
@@ -33,36 +32,51 @@ impl<T> PoolStore<T> {
         mut prepare: impl FnMut(Key, &mut T),
     ) -> usize {
         let values = self.values.as_mut_slice();
-        // SAFETY: Storage and Held, as the slots are open.
-        self.slots.occupy_many(count, |key| prepare(key, unsafe { held_mut(values, key.slot()) }))
+        self.slots.start_many(count, |key| {
+            // SAFETY: the slot is idle, so it holds an object.
+            prepare(key, unsafe { values.get_unchecked_mut(key.slot()).assume_init_mut() });
+        })
     }
 
     /// Ends a life and lends out the object, which is now idle.
     #[inline(always)]
     pub(crate) fn release(&mut self, key: Key) -> Option<&mut T> {
-        // SAFETY: Storage and Held, as the slot is still open.
-        self.end_life(key).then(|| unsafe { held_mut(&mut self.values, key.slot()) })
+        // SAFETY: the slot is now idle, so it still holds its object.
+        if self.end_life(key) { Some(unsafe { self.value_mut(key.slot()) }) } else { None }
     }
 
     /// See [`Slots::release_past_hand`].
     #[inline(always)]
     pub(crate) fn release_past_hand(&mut self, key: Key) -> Option<&mut T> {
-        // SAFETY: Storage and Held, as the slot is still open.
-        self.slots.release_past_hand(key).then(|| unsafe { held_mut(&mut self.values, key.slot()) })
+        // SAFETY: the slot is now idle, so it still holds its object.
+        self.slots.release_past_hand(key).then(|| unsafe { self.value_mut(key.slot()) })
+    }
+
+    /// Shows each live object to `keep`, and each that it rejects to `tidy`. `release` then gets
+    /// the index of each word with rejected slots, and their mask.
+    #[inline(always)]
+    pub(crate) fn retain(
+        &mut self,
+        keep: impl FnMut(Key, &mut T) -> bool,
+        mut tidy: impl FnMut(&mut T),
+        release: impl FnMut(&mut Self, usize, u64),
+    ) {
+        // SAFETY: `judge` passes a pointer to a live object that nothing else borrows.
+        self.judge(keep, |object| tidy(unsafe { &mut *object }), release);
     }
 
     /// Opens the closed `slot` with an idle object in it.
     pub(crate) fn put(&mut self, slot: usize, object: T) {
-        debug_assert!(!self.slots.is_open(slot));
+        debug_assert!(!self.slots.is_usable(slot));
         self.values[slot].write(object);
         self.slots.open(slot..slot + 1);
     }
 
-    /// Closes the free `slot` and gives up its object.
+    /// Closes the idle `slot` and gives up its object.
     pub(crate) fn take(&mut self, slot: usize) -> T {
         self.slots.close(slot);
-        // SAFETY: Held, as `close` accepts only a free slot. Now it is closed, so this read is
-        // the last.
+        // SAFETY: `close` accepts only an idle slot, which holds an object. Now it is closed, so
+        // this read is the last.
         unsafe { self.values[slot].assume_init_read() }
     }
 
@@ -77,24 +91,41 @@ impl<T> PoolStore<T> {
 
     /// Makes the handles of `past`, which has no objects left, stale here too.
     pub(crate) fn inherit(&mut self, past: &mut Self) {
-        assert_eq!(past.slots.open_len(), 0);
+        assert_eq!(past.slots.usable_len(), 0);
         self.slots.inherit(mem::replace(&mut past.slots, Slots::new()));
         past.values.clear();
     }
 
     // The slot operations below open and close nothing, so they cannot break the invariants.
 
+    #[inline]
+    pub(crate) fn recall(&mut self) {
+        self.slots.recall();
+    }
+
+    /// See [`Slots::release_word`].
+    #[inline(always)]
+    pub(crate) fn release_word(&mut self, index: usize, mask: u64) {
+        assert!(mask & !self.slots.live_words().get(index) == 0, "only live slots are released");
+        self.slots.release_word(index, mask);
+    }
+
     #[inline(always)]
     pub(crate) fn offer(&mut self, slot: usize) {
-        prefetch_whole(self.values.as_ptr().wrapping_add(slot));
         self.slots.offer(slot);
     }
 
     #[inline(always)]
-    pub(crate) fn next_free_from(&mut self, start: usize) -> Option<usize> {
-        self.slots.next_free_from(start)
+    pub(crate) fn next_idle(&mut self) -> Option<usize> {
+        self.slots.next_idle()
     }
 
+    #[inline(always)]
+    pub(crate) fn next_idle_from(&mut self, start: usize) -> Option<usize> {
+        self.slots.next_idle_from(start)
+    }
+
+    #[inline(always)]
     pub(crate) fn empty_hand(&mut self) {
         self.slots.empty_hand();
     }

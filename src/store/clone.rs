@@ -5,21 +5,21 @@ use core::mem::{self, MaybeUninit};
 
 use scopeguard::{ScopeGuard, guard};
 
-use super::{Store, drop_values, held_mut};
-use crate::CapacityError;
+use super::{Store, drop_values};
+use crate::error::CapacityError;
 use crate::slots::{Bits, Slots, WORD};
 
 impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
     /// Asks `make` for the value of each slot that holds one, in order.
     pub(crate) fn try_from_slots<E: From<CapacityError>>(
         slots: Slots,
-        extent: usize,
+        storage: usize,
         mut make: impl FnMut(usize) -> Result<T, E>,
     ) -> Result<Self, E> {
-        assert!(slots.open_slots().next_back().is_none_or(|last| last < extent));
+        assert!(slots.usable_slots().next_back().is_none_or(|last| last < storage));
         let mut values = Vec::new();
-        values.try_reserve_exact(extent).map_err(CapacityError::from)?;
-        values.resize_with(extent, MaybeUninit::uninit);
+        values.try_reserve_exact(storage).map_err(CapacityError::from)?;
+        values.resize_with(storage, MaybeUninit::uninit);
         fill(&mut values, || Self::held_slots(&slots), &mut make)?;
         Ok(Self { slots, values })
     }
@@ -51,7 +51,7 @@ impl<T: Clone, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         let chunks = self.values.chunks_mut(WORD).zip(source.values.chunks(WORD));
         for (index, (to, from)) in chunks.enumerate() {
             let copy = |to: &mut MaybeUninit<T>, from: &MaybeUninit<T>| {
-                // SAFETY: Held, as both callers pass only slots of the source's held mask.
+                // SAFETY: both callers pass only slots that hold a value in the source.
                 to.write(unsafe { from.assume_init_ref() }.clone());
             };
             match Self::held_mask(&source.slots, index) {
@@ -71,8 +71,8 @@ impl<T: Clone, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         }
         let Self { slots, values } = self;
         for slot in Self::held_slots(slots) {
-            // SAFETY: Storage and Held on both sides, as the surplus is gone.
-            unsafe { held_mut(values, slot).clone_from(source.values[slot].assume_init_ref()) };
+            // SAFETY: the slot holds a value here, and in the source too, as the others are gone.
+            unsafe { values[slot].assume_init_mut().clone_from(source.value(slot)) };
         }
         let missing = || {
             (0..source.slots.word_count()).flat_map(|index| {
@@ -82,8 +82,8 @@ impl<T: Clone, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
                 )
             })
         };
-        // SAFETY: Held, on the source's side.
-        let clone = |slot: usize| Ok(unsafe { source.values[slot].assume_init_ref() }.clone());
+        // SAFETY: `missing` yields only slots that hold a value in the source.
+        let clone = |slot: usize| Ok(unsafe { source.value(slot) }.clone());
         let Ok(()) = fill::<T, core::convert::Infallible, _>(values, missing, clone);
     }
 
@@ -110,7 +110,7 @@ impl<T: Clone, const HOLDS_IDLE: bool> Clone for Store<T, HOLDS_IDLE> {
     fn clone_from(&mut self, source: &Self) {
         // With this much room, copying the slots below cannot fail half way.
         (self.slots.try_remember(source.slots.remembered_len()))
-            .and_then(|()| self.try_extend_to(source.extent()))
+            .and_then(|()| self.try_extend_to(source.storage()))
             .unwrap_or_else(|error| error.panic());
         if mem::needs_drop::<T>() {
             self.replace_values(source);
@@ -118,6 +118,6 @@ impl<T: Clone, const HOLDS_IDLE: bool> Clone for Store<T, HOLDS_IDLE> {
             self.overwrite_values(source);
         }
         self.slots.clone_from(&source.slots);
-        self.values.truncate(source.extent());
+        self.values.truncate(source.storage());
     }
 }
