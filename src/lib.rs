@@ -79,7 +79,7 @@ pub use manager::{
 };
 pub use pool::{FnPool, Pool, Scoped, Stats};
 pub use recipe::{Prefab, Recipe};
-pub use scene::{Scene, SceneCache, SceneKey, SceneName, Superseded, SwitchTicket};
+pub use scene::{PreloadError, Scene, SceneCache, SceneKey, SceneName, Superseded, SwitchTicket};
 
 // The code in these pages runs as doctests.
 #[cfg(all(doctest, feature = "serde", feature = "slotmap"))]

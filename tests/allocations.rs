@@ -127,6 +127,10 @@ fn a_manager_and_a_warm_scene_cache_allocate_nothing() {
             snapshot.clone_from(&pools);
             assert_eq!((pools.iter().count(), pools.recall_all()), (1, 1));
             scenes.switch_to(name, |_| Err(())).unwrap();
+            assert_eq!(
+                (scenes.preload("b", |_| Err(())), scenes.iter_mut().count()),
+                (Ok(true), 3)
+            );
         }
     });
 }

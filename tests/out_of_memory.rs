@@ -111,6 +111,32 @@ fn invalidating_a_last_life_keeps_the_value_if_there_is_nowhere_to_go() {
     assert_eq!((moved.index(), arena[moved]), (1, 7));
 }
 
+#[cfg(feature = "serde")]
+#[test]
+fn restoring_scenes_reports_each_refused_allocation() {
+    use spawnpool::save::{LoadError, SavedScenes};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Level(u32);
+    impl spawnpool::Scene for Level {}
+
+    let mut scenes = spawnpool::SceneCache::new(20);
+    for n in 0..20 {
+        scenes.switch_to(&n.to_string(), |_| Ok::<_, ()>(Level(n))).unwrap();
+    }
+    let save = postcard::to_stdvec(&scenes).unwrap();
+    for grants in 0.. {
+        let saved: SavedScenes<Level> = postcard::from_bytes(&save).unwrap();
+        GRANTS_LEFT.set(grants);
+        let result = saved.restore();
+        GRANTS_LEFT.set(usize::MAX);
+        match result {
+            Ok(loaded) => return assert!(grants > 0 && loaded.len() == 20),
+            Err(error) => assert_eq!(error, LoadError::Capacity(CapacityError::OutOfMemory)),
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs a real memory cap: .ci/run sets one"]
 fn under_a_memory_cap_growth_stops_with_an_error() {

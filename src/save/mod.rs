@@ -27,6 +27,7 @@ mod handles;
 mod list;
 mod recipes;
 mod records;
+mod scenes;
 
 use alloc::string::String;
 use core::fmt;
@@ -40,6 +41,7 @@ pub use error::LoadError;
 pub(crate) use error::ensure;
 pub(crate) use list::List;
 use records::{ArenaRecord, EntryRecord, PoolRecord, Slotted};
+pub use scenes::SavedScenes;
 
 use crate::{Arena, Pool, PoolManager, Recipe};
 

@@ -1,11 +1,24 @@
+//! The scene cache, and the methods that fire no event.
+
 use core::fmt;
 
-use super::{Scene, SceneKey, SceneName};
-use crate::handle::Handle;
-use crate::named::{Named, NamedArena};
-use crate::slots::SlotQueue;
+use super::key::{SceneKey, SceneName};
+use super::lru::{Lru, SceneId};
+use super::ticket::Tickets;
 
 /// Whole scenes by name, one of them active. Leave a scene and come back, and it is as it was.
+///
+/// | Task | Methods |
+/// |---|---|
+/// | Create and size | [`new`](Self::new), [`capacity`](Self::capacity), [`set_capacity`](Self::set_capacity), [`len`](Self::len), [`is_empty`](Self::is_empty) |
+/// | Change scene | [`switch_to`](Self::switch_to), [`switch_to_merged`](Self::switch_to_merged) |
+/// | Start a scene afresh | [`reload`](Self::reload), [`reload_merged`](Self::reload_merged) |
+/// | Change scene after a slow load | [`begin_switch`](Self::begin_switch), [`finish_switch`](Self::finish_switch), [`pending`](Self::pending), [`cancel_switch`](Self::cancel_switch) |
+/// | Load ahead of time | [`preload`](Self::preload), [`preload_merged`](Self::preload_merged), [`insert`](Self::insert) |
+/// | Use the active scene | [`active`](Self::active), [`active_mut`](Self::active_mut), [`active_key`](Self::active_key) |
+/// | Use any scene | [`contains`](Self::contains), [`get`](Self::get), [`get_mut`](Self::get_mut), [`iter`](Self::iter), [`iter_mut`](Self::iter_mut) |
+/// | Take scenes out | [`remove`](Self::remove), [`clear`](Self::clear) |
+/// | Go on from a save | [`resume`](Self::resume), [`suspended_key`](Self::suspended_key) |
 ///
 /// ```
 /// use spawnpool::{Scene, SceneCache};
@@ -29,312 +42,156 @@ use crate::slots::SlotQueue;
 /// disables the active scene, unless that takes a context: then call
 /// [`clear_with`](Self::clear_with) first.
 ///
-/// In costs, hashing the name is extra, and a method that adds a scene is amortised and, like
-/// `Vec::push`, does not survive running out of memory.
+/// If `on_disable` panics, no scene is active afterwards, and an uncacheable one is still evicted.
+/// A scene whose `cacheable` panics is evicted too.
+///
+/// Costs leave out hashing the name and the time spent in your code. A method that adds a scene
+/// may grow the cache's tables and, like `Vec::push`, does not survive running out of memory.
 pub struct SceneCache<S> {
-    entries: NamedArena<Entry<S>, ()>,
-    recency: SlotQueue,
-    /// Null unless a scene has been enabled and not yet disabled.
-    active: Handle<()>,
-    capacity: usize,
-    /// Counts switches, begun or done, so that a ticket knows when it is out of date.
-    pub(super) switches: u64,
+    pub(super) scenes: Lru<S>,
+    /// The scene that the player is in. It is always the most recently used.
+    pub(super) current: Option<Current>,
+    pub(super) capacity: usize,
+    pub(super) tickets: Tickets,
     /// How to disable the active scene on drop, known once a method without a context is called.
     pub(super) disable_on_drop: Option<fn(&mut S)>,
 }
 
-struct Entry<S> {
-    key: SceneKey,
-    scene: S,
-}
-
-impl<S> Named for Entry<S> {
-    type Name<'a>
-        = SceneName<'a>
-    where
-        S: 'a;
-
-    fn name(&self) -> SceneName<'_> {
-        (&self.key).into()
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Current {
+    /// It has had `on_enable`, and is owed `on_disable`.
+    Active(SceneId),
+    /// It was active in a save, and has had no event since the load.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    Suspended(SceneId),
 }
 
 impl<S> SceneCache<S> {
-    /// An empty cache for `capacity` scenes, the active one included; 0 counts as 1. O(1).
+    /// An empty cache for `capacity` scenes, the active one included; 0 counts as 1. It does not
+    /// allocate.
     pub fn new(capacity: usize) -> Self {
         Self {
-            entries: NamedArena::new(),
-            recency: SlotQueue::new(),
-            active: Handle::null(),
+            scenes: Lru::new(),
+            current: None,
             capacity: capacity.max(1),
-            switches: 0,
+            tickets: Tickets::default(),
             disable_on_drop: None,
         }
     }
 
-    /// The most scenes it holds, the active one included. O(1).
+    /// The most scenes it holds, the active one included. Takes constant time.
     pub fn capacity(&self) -> usize {
         self.capacity
     }
 
-    /// How many scenes it holds, the active one included. O(1).
+    /// How many scenes it holds, the active one included. Takes constant time.
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.scenes.len()
     }
 
-    /// Whether it holds no scene. O(1).
+    /// Whether it holds no scene. Takes constant time.
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.len() == 0
     }
 
-    /// Whether a switch to this scene would need no load. O(1).
+    /// Whether a switch to this scene would need no load. Takes constant time.
     pub fn contains<'k>(&self, name: impl Into<SceneName<'k>>) -> bool {
-        self.find(name.into()).is_some()
+        self.scenes.find(name.into()).is_some()
     }
 
-    /// A scene, active or not, without counting as a use. O(1).
+    /// A scene, active or not, without counting as a use. Takes constant time.
     pub fn get<'k>(&self, name: impl Into<SceneName<'k>>) -> Option<&S> {
-        self.find(name.into()).map(|handle| &self.entries[handle].scene)
+        self.scenes.find(name.into()).map(|id| self.scenes.scene(id))
     }
 
-    /// A scene, active or not, without counting as a use. O(1).
+    /// A scene, active or not, without counting as a use. Takes constant time.
     pub fn get_mut<'k>(&mut self, name: impl Into<SceneName<'k>>) -> Option<&mut S> {
-        self.find(name.into()).map(|handle| &mut self.entries[handle].scene)
+        self.scenes.find(name.into()).map(|id| self.scenes.scene_mut(id))
     }
 
-    /// The active scene. O(1).
+    /// The active scene. Takes constant time.
     pub fn active(&self) -> Option<&S> {
-        self.entries.get(self.active).map(|entry| &entry.scene)
+        self.active_id().map(|id| self.scenes.scene(id))
     }
 
-    /// The active scene. O(1).
+    /// The active scene. Takes constant time.
     pub fn active_mut(&mut self) -> Option<&mut S> {
-        self.entries.get_mut(self.active).map(|entry| &mut entry.scene)
+        self.active_id().map(|id| self.scenes.scene_mut(id))
     }
 
-    /// The active scene's key. O(1).
+    /// The active scene's key. Takes constant time.
     pub fn active_key(&self) -> Option<&SceneKey> {
-        self.entries.get(self.active).map(|entry| &entry.key)
+        self.active_id().map(|id| self.scenes.key(id))
     }
 
-    /// Every scene, from the next to be evicted to the most recently used. O(scenes).
+    /// In a cache loaded from a save, the scene that was active, until [`resume`](Self::resume)
+    /// enables it or a switch leaves it. Takes constant time.
+    pub fn suspended_key(&self) -> Option<&SceneKey> {
+        match self.current? {
+            Current::Suspended(id) => Some(self.scenes.key(id)),
+            Current::Active(_) => None,
+        }
+    }
+
+    /// Every scene, from the next to be evicted to the most recently used. Each step takes
+    /// constant time.
     pub fn iter(&self) -> impl Iterator<Item = (&SceneKey, &S)> {
-        let entries = self.recency.iter().filter_map(|slot| self.entries.get_by_index(slot));
-        entries.map(|(_, entry)| (&entry.key, &entry.scene))
+        self.scenes.ids().map(|id| (self.scenes.key(id), self.scenes.scene(id)))
     }
 
-    /// [`switch_to`](Self::switch_to) with a context, which the loader gets too. O(1).
+    /// Every scene, in the order of [`iter`](Self::iter), without counting as a use. The call takes
+    /// time in proportion to the number of scenes, and does not allocate.
     ///
-    /// # Errors
-    /// Passes on the loader's error. The active scene stays active, and no event fires.
-    pub fn switch_to_with<C, E>(
-        &mut self,
-        name: &str,
-        context: &mut C,
-        load: impl FnOnce(&str, &mut C) -> Result<S, E>,
-    ) -> Result<&mut S, E>
-    where
-        S: Scene<C>,
-    {
-        match self.find(name.into()) {
-            Some(cached) => Ok(self.resume(cached, context)),
-            None => self.reload_with(name, context, load),
-        }
-    }
-
-    /// [`switch_to_merged`](Self::switch_to_merged) with a context, which the loader gets too.
-    /// O(parts).
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// struct Farm { days: u32 }
+    /// impl Scene for Farm {}
+    /// let load = |_name: &str| Ok::<_, std::io::Error>(Farm { days: 0 });
     ///
-    /// # Errors
-    /// Passes on the loader's first error. The active scene stays active, and no event fires.
-    pub fn switch_to_merged_with<C, E>(
-        &mut self,
-        key: &SceneKey,
-        context: &mut C,
-        load: impl FnMut(&str, &mut C) -> Result<S, E>,
-        merge: impl FnMut(&mut S, S),
-    ) -> Result<&mut S, E>
-    where
-        S: Scene<C>,
-    {
-        match self.find(key.into()) {
-            Some(cached) => Ok(self.resume(cached, context)),
-            None => self.reload_merged_with(key, context, load, merge),
-        }
+    /// let mut scenes = SceneCache::new(3);
+    /// scenes.switch_to("north", load)?;
+    /// scenes.switch_to("south", load)?;
+    /// for (_key, farm) in scenes.iter_mut() {
+    ///     farm.days += 1; // crops grow while the player is away
+    /// }
+    /// assert_eq!(scenes.get("north").unwrap().days, 1);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&SceneKey, &mut S)> {
+        self.scenes.iter_mut()
     }
 
-    /// [`reload`](Self::reload) with a context, which the loader gets too. O(1).
-    ///
-    /// # Errors
-    /// Passes on the loader's error. The old entry stays, and no event fires.
-    pub fn reload_with<C, E>(
-        &mut self,
-        name: &str,
-        context: &mut C,
-        load: impl FnOnce(&str, &mut C) -> Result<S, E>,
-    ) -> Result<&mut S, E>
-    where
-        S: Scene<C>,
-    {
-        let scene = load(name, context)?;
-        Ok(self.enter(SceneName::from(name).to_key(), scene, context))
+    pub(super) fn current_id(&self) -> Option<SceneId> {
+        self.current.map(|(Current::Active(id) | Current::Suspended(id))| id)
     }
 
-    /// [`reload_merged`](Self::reload_merged) with a context, which the loader gets too. O(parts).
-    ///
-    /// # Errors
-    /// Passes on the loader's first error. The old entry stays, and no event fires.
-    pub fn reload_merged_with<C, E>(
-        &mut self,
-        key: &SceneKey,
-        context: &mut C,
-        mut load: impl FnMut(&str, &mut C) -> Result<S, E>,
-        merge: impl FnMut(&mut S, S),
-    ) -> Result<&mut S, E>
-    where
-        S: Scene<C>,
-    {
-        let scene = key.load(|name| load(name, context), merge)?;
-        Ok(self.enter(key.clone(), scene, context))
+    fn active_id(&self) -> Option<SceneId> {
+        self.current_id().filter(|&id| self.current == Some(Current::Active(id)))
     }
 
-    /// [`remove`](Self::remove) with a context. O(1).
-    pub fn remove_with<'k, C>(
-        &mut self,
-        name: impl Into<SceneName<'k>>,
-        context: &mut C,
-    ) -> Option<S>
-    where
-        S: Scene<C>,
-    {
-        let handle = self.find(name.into())?;
-        if handle == self.active {
-            self.disable(context);
-        }
-        self.detach(handle).map(|entry| entry.scene)
-    }
-
-    /// [`set_capacity`](Self::set_capacity) with a context. O(evicted).
-    pub fn set_capacity_with<C>(&mut self, capacity: usize, context: &mut C)
-    where
-        S: Scene<C>,
-    {
-        // The active scene is the most recent, so it is the one that stays.
-        self.evict_down_to(capacity.max(1), context);
-        self.capacity = capacity.max(1);
-    }
-
-    /// [`clear`](Self::clear) with a context. O(scenes).
-    pub fn clear_with<C>(&mut self, context: &mut C)
-    where
-        S: Scene<C>,
-    {
-        self.switches += 1;
-        self.leave(context);
-        self.evict_down_to(0, context);
-    }
-
-    #[inline]
-    fn find(&self, name: SceneName<'_>) -> Option<Handle<()>> {
-        self.entries.find(name)
-    }
-
-    fn resume<C>(&mut self, cached: Handle<()>, context: &mut C) -> &mut S
-    where
-        S: Scene<C>,
-    {
-        if cached == self.active {
-            return &mut self.entries[cached].scene;
-        }
-        self.switches += 1;
-        self.leave(context);
-        self.recency.remove(cached.index());
-        self.enable(cached, context)
-    }
-
-    /// Switches to a freshly loaded scene, replacing any other with its key.
-    pub(super) fn enter<C>(&mut self, key: SceneKey, scene: S, context: &mut C) -> &mut S
-    where
-        S: Scene<C>,
-    {
-        self.switches += 1;
-        self.leave(context);
-        if let Some(replaced) = self.find((&key).into()) {
-            self.evict(replaced, context);
-        }
-        self.evict_down_to(self.capacity - 1, context);
-
-        let Self { entries, recency, .. } = self;
-        entries.try_reserve(1).unwrap_or_else(|error| error.panic());
-        recency.try_reserve(entries.store().storage()).unwrap_or_else(|error| error.panic());
-        let handle = entries.insert(Entry { key, scene });
-        self.enable(handle, context)
-    }
-
-    /// `handle` is not in `recency`.
-    fn enable<C>(&mut self, handle: Handle<()>, context: &mut C) -> &mut S
-    where
-        S: Scene<C>,
-    {
-        self.recency.push(handle.index());
-        self.active = handle;
-        let scene = &mut self.entries[handle].scene;
-        scene.on_enable(context);
-        scene
-    }
-
-    fn disable<C>(&mut self, context: &mut C) -> Option<&S>
-    where
-        S: Scene<C>,
-    {
-        let scene = &mut self.entries.get_mut(core::mem::take(&mut self.active))?.scene;
-        scene.on_disable(context);
-        Some(scene)
-    }
-
-    fn leave<C>(&mut self, context: &mut C)
-    where
-        S: Scene<C>,
-    {
-        let left = self.active;
-        if self.disable(context).is_some_and(|scene| !scene.cacheable()) {
-            self.evict(left, context);
-        }
-    }
-
-    fn evict_down_to<C>(&mut self, len: usize, context: &mut C)
-    where
-        S: Scene<C>,
-    {
-        while self.len() > len {
-            let oldest =
-                self.recency.iter().next().and_then(|slot| self.entries.get_by_index(slot));
-            self.evict(oldest.expect("every scene is queued").0, context);
-        }
-    }
-
-    fn evict<C>(&mut self, handle: Handle<()>, context: &mut C)
-    where
-        S: Scene<C>,
-    {
-        if let Some(Entry { key, mut scene }) = self.detach(handle) {
-            scene.on_evict(&key, context);
-        }
-    }
-
-    fn detach(&mut self, handle: Handle<()>) -> Option<Entry<S>> {
-        let entry = self.entries.remove(handle)?;
-        self.recency.remove(handle.index());
-        Some(entry)
-    }
-
-    /// Panics if the internal state is inconsistent. For tests and fuzzing. O(scenes).
+    /// Panics if the internal state is inconsistent. For tests and fuzzing.
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.entries.check_invariants();
-        self.recency.check_invariants(self.entries.keys().map(Handle::index));
+        self.scenes.check_invariants();
         assert!(self.len() <= self.capacity);
-        assert!(self.active.is_null() || self.recency.iter().last() == Some(self.active.index()));
+        assert!(self.current.is_none() || self.current_id() == self.scenes.ids().last());
+    }
+}
+
+/// How a load fills a new cache, with no event.
+#[cfg(feature = "serde")]
+impl<S> SceneCache<S> {
+    /// Adds the most recently used scene. The key must be new, and the cache not full.
+    pub(crate) fn push_saved(
+        &mut self,
+        key: SceneKey,
+        scene: S,
+    ) -> Result<(), crate::error::CapacityError> {
+        self.scenes.try_push(key, scene).map(drop)
+    }
+
+    pub(crate) fn suspend_most_recent(&mut self) {
+        self.current = self.scenes.ids().last().map(Current::Suspended);
     }
 }
 

@@ -12,7 +12,13 @@ pub struct SceneKey {
 }
 
 impl SceneKey {
-    /// The key of `base` merged with `parts`. O(parts log parts).
+    /// The key of `base` merged with `parts`. It sorts the parts.
+    ///
+    /// ```
+    /// # use spawnpool::SceneKey;
+    /// let key = SceneKey::merged("field", ["map", "hud", "map"]);
+    /// assert_eq!(key.parts(), ["hud", "map"]);
+    /// ```
     pub fn merged(
         base: impl Into<String>,
         parts: impl IntoIterator<Item = impl Into<String>>,
@@ -23,18 +29,26 @@ impl SceneKey {
         Self { base: base.into(), parts }
     }
 
-    /// The base scene's name. O(1).
+    /// The base scene's name. Takes constant time.
     pub fn base(&self) -> &str {
         &self.base
     }
 
-    /// The sub-scenes' names, sorted. O(1).
+    /// The sub-scenes' names, sorted. Takes constant time.
     pub fn parts(&self) -> &[String] {
         &self.parts
     }
 
     /// Loads the base, then loads each sub-scene and merges it in. It touches no cache, so it can
-    /// run on another thread. O(parts).
+    /// run on another thread. It calls `load` once for each name.
+    ///
+    /// ```
+    /// # use spawnpool::SceneKey;
+    /// let key = SceneKey::merged("field", ["map", "hud"]);
+    /// let load = |name: &str| Ok::<_, ()>(vec![name.to_owned()]);
+    /// assert_eq!(key.load(load, |base, part| base.extend(part))?, ["field", "hud", "map"]);
+    /// # Ok::<(), ()>(())
+    /// ```
     ///
     /// # Errors
     /// Passes on the first error from `load`.

@@ -1,18 +1,23 @@
 mod cache;
 mod key;
+mod lru;
 mod no_context;
+mod preload;
+mod switch;
 mod ticket;
 
 use alloc::boxed::Box;
 
 pub use cache::SceneCache;
 pub use key::{SceneKey, SceneName};
+pub use preload::PreloadError;
 pub use ticket::{Superseded, SwitchTicket};
 
 /// What a [`SceneCache`] holds. `C` is a context that the caller passes to each event, such as an
 /// audio mixer or an ECS world.
 pub trait Scene<C = ()> {
-    /// The scene becomes the active one, fresh from its load or out of the cache.
+    /// The scene becomes the active one, fresh from its load, out of the cache or resumed
+    /// from a save.
     fn on_enable(&mut self, _context: &mut C) {}
 
     /// The scene stops being the active one. Runs exactly once for each `on_enable`.

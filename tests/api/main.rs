@@ -16,6 +16,8 @@ mod pool;
 mod random;
 #[cfg(feature = "serde")]
 mod saves;
+#[cfg(feature = "serde")]
+mod scene_saves;
 mod scenes;
 #[cfg(feature = "serde")]
 mod versions;

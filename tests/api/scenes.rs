@@ -137,3 +137,105 @@ fn a_future_can_carry_the_ticket() {
     scenes.finish_switch(ticket, scene).unwrap();
     assert_eq!(events(), "+menu -menu +cave");
 }
+
+fn names<S>(scenes: &SceneCache<S>) -> Vec<&str> {
+    scenes.iter().map(|(key, _)| key.base()).collect()
+}
+
+#[test]
+fn asking_on_every_frame_still_arrives() {
+    let (mut scenes, load, events) = setup(2);
+    let [first, second, _third] = [(); 3].map(|()| scenes.begin_switch("cave"));
+    assert_eq!(scenes.pending(), Some(first.key()));
+    assert!(scenes.finish_switch(first, load("cave").unwrap()).is_ok());
+    assert_eq!(scenes.pending(), None);
+    let _again = scenes.begin_switch("cave");
+    assert!(scenes.finish_switch(second, load("cave").unwrap()).is_err());
+    assert_eq!(events(), "+cave");
+}
+
+#[test]
+fn a_switch_is_pending_until_its_last_ticket_is_dropped_or_it_is_cancelled() {
+    let (mut scenes, load, _) = setup(2);
+    let [first, second] = [(); 2].map(|()| scenes.begin_switch("cave"));
+    drop(first);
+    assert!(scenes.pending().is_some());
+    std::thread::spawn(|| drop(second)).join().unwrap();
+    assert!(scenes.pending().is_none() && scenes.cancel_switch().is_none());
+
+    let cancelled = scenes.begin_switch("cave");
+    assert_eq!(scenes.cancel_switch().as_ref(), Some(cancelled.key()));
+    let retry = scenes.begin_switch("cave");
+    assert!(scenes.finish_switch(cancelled, load("cave").unwrap()).is_err());
+    assert!(scenes.finish_switch(retry, load("cave").unwrap()).is_ok());
+}
+
+#[test]
+fn a_preload_leaves_the_active_scene_and_the_pending_switch_alone() {
+    let (mut scenes, load, events) = setup(3);
+    scenes.switch_to("menu", &load).unwrap();
+    let ticket = scenes.begin_switch("cave");
+    assert_eq!(scenes.preload("a", &load), Ok(true));
+    assert_eq!(scenes.preload_merged(&SceneKey::merged("b", ["hud"]), &load, |_, _| {}), Ok(true));
+    assert_eq!(scenes.preload("a", |_| Err(())), Ok(true));
+    assert!(scenes.preload("broken", &load).is_err());
+    assert_eq!((names(&scenes), events().as_str()), (vec!["b", "a", "menu"], "+menu"));
+
+    assert!(scenes.insert("c", load("c").unwrap()).is_ok());
+    assert_eq!((names(&scenes), events().as_str()), (vec!["a", "c", "menu"], "evict:b"));
+    assert!(scenes.finish_switch(ticket, load("cave").unwrap()).is_ok());
+}
+
+#[test]
+fn a_scene_that_cannot_be_preloaded_is_handed_back() {
+    let (mut scenes, load, events) = setup(1);
+    scenes.switch_to("menu", &load).unwrap();
+    assert_eq!(scenes.preload("cave", |_| Err(())), Ok(false));
+    let no_room = scenes.insert("cave", load("cave").unwrap()).err().unwrap();
+    assert_eq!(no_room.to_string(), "the cache has room only for its active scene");
+    let cached = scenes.insert("menu", no_room.into_scene()).err().unwrap();
+    assert_eq!(cached.to_string(), "a scene with that name is already cached");
+    assert_eq!((names(&scenes), events().as_str()), (vec!["menu"], "+menu"));
+}
+
+#[test]
+fn an_uncacheable_scene_goes_despite_a_panic() {
+    enum Faulty {
+        Disable { cacheable: bool },
+        Cacheable,
+    }
+    impl Scene<u32> for Faulty {
+        fn on_disable(&mut self, _: &mut u32) {
+            assert!(matches!(self, Self::Cacheable), "injected");
+        }
+        fn on_evict(&mut self, _: &SceneKey, evictions: &mut u32) {
+            *evictions += 1;
+        }
+        fn cacheable(&self) -> bool {
+            let Self::Disable { cacheable } = self else { panic!("injected") };
+            *cacheable
+        }
+    }
+    type Leave = fn(&mut SceneCache<Faulty>, &mut u32);
+    let check = |scene, leave: Leave, stays: bool| {
+        let (mut scenes, mut evictions) = (SceneCache::new(3), 0);
+        scenes.insert_with("cached", Faulty::Cacheable, &mut evictions).unwrap();
+        scenes.switch_to_with("left", &mut evictions, |_, _| Ok::<_, ()>(scene)).unwrap();
+        assert_eq!(crate::panic_message(|| leave(&mut scenes, &mut evictions)), "injected");
+        assert_eq!((scenes.contains("left"), evictions), (stays, u32::from(!stays)));
+        assert!(scenes.active().is_none() && scenes.contains("cached"));
+    };
+    let ways: [Leave; 4] = [
+        |scenes, count| _ = scenes.switch_to_with("cached", count, |_, _| Err(())),
+        |scenes, count| {
+            _ = scenes.reload_with("left", count, |_, _| Ok::<_, ()>(Faulty::Cacheable))
+        },
+        |scenes, count| scenes.clear_with(count),
+        |scenes, count| _ = scenes.remove_with("left", count),
+    ];
+    for leave in ways {
+        check(Faulty::Disable { cacheable: false }, leave, false);
+        check(Faulty::Disable { cacheable: true }, leave, true);
+    }
+    check(Faulty::Cacheable, ways[0], false);
+}
