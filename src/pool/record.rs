@@ -21,10 +21,8 @@ pub(crate) struct BooksRecord {
     round_robin: u32,
     kinds: List<u32>,
     built: List<u64>,
-    // `deserialize_with` makes a missing field an error; serde would read it as `None`.
-    #[serde(deserialize_with = "Option::deserialize")]
+    // TOML has no null, so it leaves these two out when they are `None`.
     random_order: Option<List<u32>>,
-    #[serde(deserialize_with = "Option::deserialize")]
     ages: Option<List<u32>>,
     timers: List<(u32, u32)>,
 }

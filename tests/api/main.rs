@@ -12,6 +12,8 @@ mod handle_saves;
 mod hooks;
 mod interop;
 mod manager;
+#[cfg(feature = "serde")]
+mod old_saves;
 mod pool;
 mod random;
 #[cfg(feature = "serde")]
