@@ -76,7 +76,8 @@ impl<S> SavedScenes<S> {
     /// let mut scenes = SceneCache::new(2);
     /// scenes.insert("cave", Level { coins: 9, texture: "cave.png".into() })?;
     ///
-    /// let saved: SavedScenes<SavedLevel> = postcard::from_bytes(&postcard::to_allocvec(&scenes)?)?;
+    /// let bytes = postcard::to_allocvec(&scenes)?;
+    /// let saved: SavedScenes<SavedLevel> = postcard::from_bytes(&bytes)?;
     /// let loaded = saved.restore_map(|key, SavedLevel { coins }| {
     ///     Ok::<_, LoadError>(Level { coins, texture: format!("{}.png", key.base()) })
     /// })?;

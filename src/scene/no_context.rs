@@ -8,7 +8,8 @@ use super::ticket::{Superseded, SwitchTicket};
 
 impl<S: Scene> SceneCache<S> {
     /// Makes the scene called `name` active, calling `load` only if it is not cached. Switching to
-    /// the active scene does nothing. Takes constant time, and allocates nothing for a cached scene.
+    /// the active scene does nothing. Takes constant time, and allocates nothing for a cached
+    /// scene.
     ///
     /// # Errors
     /// Passes on the loader's error. The active scene stays active, and no event fires.
