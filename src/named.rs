@@ -142,7 +142,9 @@ fn find<'a, E: Named, Tag>(
     entries: &'a Arena<E, Tag>,
     name: E::Name<'a>,
 ) -> Option<Handle<Tag>> {
-    let is_it = |&handle: &Handle<Tag>| entries.get(handle).map(E::name) == Some(name);
+    let is_it = |&handle: &Handle<Tag>| {
+        entries.get(handle).is_some_and(|entry: &'a E| entry.name() == name)
+    };
     by_name.find(hash(name), is_it).copied()
 }
 
