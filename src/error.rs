@@ -1,7 +1,7 @@
 use core::error::Error;
 use core::fmt::{self, Display, Formatter};
 
-use crate::MAX_SLOTS;
+use crate::handle::MAX_SLOTS;
 
 /// A container could not grow. Its contents are untouched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +79,27 @@ impl Display for LookupError {
 
 impl Error for LookupError {}
 
+/// A call that needs both a live handle and memory lacked one of them. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UpdateError {
+    /// The handle is not live.
+    Lookup(LookupError),
+    /// There is no room.
+    Capacity(CapacityError),
+}
+
+impl Display for UpdateError {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lookup(error) => error.fmt(f),
+            Self::Capacity(error) => error.fmt(f),
+        }
+    }
+}
+
+impl Error for UpdateError {}
+
 /// A pool had no object to hand out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -92,8 +113,15 @@ pub enum AcquireError {
     BadPick {
         /// What it answered.
         pick: u32,
-        /// How many objects there were to pick from.
+        /// How many objects, or shares of weight, there were to pick from.
         idle: u32,
+    },
+    /// `acquire_kind` was asked for a kind that the recipe lacks.
+    UnknownKind {
+        /// The kind it was asked for.
+        kind: usize,
+        /// How many kinds the recipe has.
+        kinds: usize,
     },
     /// The pool could not grow.
     Capacity(CapacityError),
@@ -110,6 +138,9 @@ impl Display for AcquireError {
         match self {
             Self::Full { limit } => write!(f, "the pool is full: its limit is {limit}"),
             Self::BadPick { pick, idle } => write!(f, "random pick {pick} is outside 0..{idle}"),
+            Self::UnknownKind { kind, kinds } => {
+                write!(f, "there is no kind {kind}: the pool's kinds are 0..{kinds}")
+            }
             Self::Capacity(error) => error.fmt(f),
         }
     }
@@ -117,7 +148,7 @@ impl Display for AcquireError {
 
 impl Error for AcquireError {}
 
-/// A mix of prefabs could not be made.
+/// A mix of prefabs could not be made, or given new weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PrefabError {
@@ -125,7 +156,14 @@ pub enum PrefabError {
     Empty,
     /// Every prefab has weight zero.
     NoWeight,
-    /// There is no room for the objects to prewarm.
+    /// `set_weights` did not get one weight for each kind.
+    WeightCount {
+        /// How many weights it got.
+        weights: usize,
+        /// How many kinds the recipe has.
+        kinds: usize,
+    },
+    /// There is no room for the objects or their kinds.
     Capacity(CapacityError),
 }
 
@@ -134,6 +172,9 @@ impl Display for PrefabError {
         match self {
             Self::Empty => f.write_str("the list of prefabs is empty"),
             Self::NoWeight => f.write_str("every prefab has weight zero"),
+            Self::WeightCount { weights, kinds } => {
+                write!(f, "there are {weights} weights for {kinds} kinds")
+            }
             Self::Capacity(error) => error.fmt(f),
         }
     }

@@ -37,6 +37,12 @@ impl Generation {
         Self(generations.iter().fold(0, |all, one| all | one.0)).is_worn_out()
     }
 
+    /// How many whole lives lie between an `earlier` generation and this one.
+    #[inline]
+    pub(crate) const fn lives_since(self, earlier: Self) -> u32 {
+        (self.0 - earlier.0) / 2
+    }
+
     /// The life in progress, or else the next one.
     #[inline(always)]
     pub(crate) const fn life(self) -> Life {

@@ -63,6 +63,8 @@ mod named;
 mod pool;
 pub mod recipe;
 #[cfg(feature = "serde")]
+mod record;
+#[cfg(feature = "serde")]
 pub mod save;
 mod scene;
 mod shared_api;
@@ -71,7 +73,7 @@ mod store;
 mod unwind;
 
 pub use arena::Arena;
-pub use error::{AcquireError, CapacityError, LookupError, PrefabError};
+pub use error::{AcquireError, CapacityError, LookupError, PrefabError, UpdateError};
 pub use handle::{Handle, MAX_SLOTS};
 pub use iter::Cursor;
 pub use manager::{

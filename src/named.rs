@@ -57,11 +57,6 @@ impl<E, Tag> NamedArena<E, Tag> {
         self.entries.iter_mut()
     }
 
-    #[inline]
-    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut E> {
-        self.entries.values_mut()
-    }
-
     pub(crate) fn clear(&mut self) {
         self.by_name.clear();
         self.entries.clear();

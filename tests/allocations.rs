@@ -93,6 +93,41 @@ fn a_limit_caps_the_storage_too() {
 }
 
 #[test]
+fn an_unpooled_pool_gives_its_memory_back() {
+    let mut pool = Pool::from_recipe(Prefab::new([0u8; 65_536]).unpooled(), 0);
+    let mut handles = Vec::with_capacity(1000);
+    let heap = measure(|| {
+        pool.acquire_many(1000, |handle, _| handles.push(handle)).unwrap();
+        assert_eq!(pool.release_many(handles.iter().copied()), 1000);
+    });
+    assert!(heap.bytes_current < 1000, "{heap:?}");
+    assert!(!handles.contains(&pool.acquire().unwrap().0));
+}
+
+#[test]
+fn timers_and_the_random_pick_cost_what_the_docs_say() {
+    let mut pool = Pool::from_prefab((), 0);
+    assert!(measure(|| _ = pool.prewarm(100_000)).bytes_current < 830_000);
+    let (handle, _) = pool.acquire().unwrap();
+    assert!(measure(|| _ = pool.release_after(handle, 1)).bytes_current < 1_260_000);
+}
+
+#[test]
+fn new_weights_allocate_nothing() {
+    let original = Pool::from_prefabs([1, 2, 3], 3).unwrap();
+    for mut pool in [original.clone(), original] {
+        assert_no_allocation(|| {
+            for weight in [1, 200, 70_000] {
+                pool.set_weights(&[0, 1, weight]).unwrap();
+                pool.acquire_many(3, |_, _| {}).unwrap();
+                pool.recipe_mut();
+                pool.recall_all();
+            }
+        });
+    }
+}
+
+#[test]
 fn timers_allocate_once() {
     let mut pool = Pool::from_prefab(0, 100);
     let (first, _) = pool.acquire().unwrap();

@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use spawnpool::{AcquireError, Arena, CapacityError, Pool};
+use spawnpool::{AcquireError, Arena, CapacityError, LookupError, Pool, UpdateError};
 
 thread_local!(static GRANTS_LEFT: Cell<usize> = const { Cell::new(usize::MAX) });
 
@@ -66,7 +66,7 @@ fn an_arena_loses_nothing() {
 fn a_pool_loses_nothing() {
     let full = || {
         let mut pool = Pool::from_prefabs([1, 2], 64).unwrap().with_recycling(100_000);
-        let (timed, _) = pool.acquire_random_with(|_| 0).unwrap();
+        let (timed, _) = pool.acquire_random_with(|count| count - 1).unwrap();
         pool.release_after(timed, 1);
         pool.acquire_many(63, |_, _| {}).unwrap();
         pool
@@ -82,6 +82,29 @@ fn a_pool_loses_nothing() {
     refuse_each(full, |pool| pool.prewarm(1000).map(drop), check);
     refuse_each(full, |pool| pool.acquire().map(drop).map_err(cause), check);
     refuse_each(full, |pool| pool.acquire_many(1000, |_, _| {}).map_err(cause), check);
+}
+
+#[test]
+fn a_timer_tells_a_lack_of_memory_from_a_stale_handle() {
+    let live = || {
+        let mut pool = Pool::from_prefab(0, 100);
+        (pool.acquire().unwrap().0, pool)
+    };
+    refuse_each(
+        live,
+        |(handle, pool)| match pool.try_release_after(*handle, 1) {
+            Err(UpdateError::Capacity(cause)) => Err(cause),
+            other => Ok(other.unwrap()),
+        },
+        |(_, pool)| assert_eq!((pool.tick(), pool.len()), (0, 1)),
+    );
+    let (handle, mut pool) = live();
+    let refused = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        GRANTS_LEFT.set(0);
+        pool.release_after(handle, 1)
+    }));
+    assert!(refused.is_err() && pool.release(handle) && !pool.release_after(handle, 1));
+    assert_eq!(pool.try_release_after(handle, 1), Err(UpdateError::Lookup(LookupError::Released)));
 }
 
 #[test]
@@ -107,6 +130,8 @@ fn invalidating_a_last_life_keeps_the_value_if_there_is_nowhere_to_go() {
     let last = arena.keys().next().unwrap();
     GRANTS_LEFT.set(0);
     assert_eq!((arena.invalidate(last), arena[last]), (None, 7));
+    GRANTS_LEFT.set(0);
+    assert_eq!(arena.try_invalidate(last), Err(UpdateError::Capacity(CapacityError::OutOfMemory)));
     let moved = arena.invalidate(last).unwrap();
     assert_eq!((moved.index(), arena[moved]), (1, 7));
 }

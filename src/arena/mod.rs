@@ -3,9 +3,10 @@ mod bulk;
 use core::convert::Infallible;
 use core::marker::PhantomData;
 
+use crate::error::{CapacityError, UpdateError};
+use crate::handle::Handle;
 use crate::shared_api::{shared_api, shared_impls};
 use crate::store::ArenaStore;
-use crate::{CapacityError, Handle};
 
 /// Values that move in and out, found by [`Handle`]. The methods carry slotmap's names.
 ///
@@ -146,18 +147,26 @@ impl<T, Tag> Arena<T, Tag> {
     /// Makes `handle` stale and gives its value a new one, in the same slot unless that slot
     /// retires. O(1).
     ///
-    /// Gives `None` and changes nothing if `handle` is not live, or if the slot retires and the
-    /// arena cannot grow.
+    /// Gives `None` and changes nothing where [`try_invalidate`](Self::try_invalidate) fails.
     pub fn invalidate(&mut self, handle: Handle<Tag>) -> Option<Handle<Tag>> {
-        let retires = self.contains_key(handle) && handle.key.life.is_last();
+        self.try_invalidate(handle).ok()
+    }
+
+    /// Like [`invalidate`](Self::invalidate), and says why it failed. O(1).
+    ///
+    /// # Errors
+    /// If `handle` is not live, or if its slot retires and the arena cannot grow.
+    pub fn try_invalidate(&mut self, handle: Handle<Tag>) -> Result<Handle<Tag>, UpdateError> {
+        self.store.check(handle.key).map_err(UpdateError::Lookup)?;
+        let retires = handle.key.life.is_last();
         if retires {
-            self.try_reserve(1).ok()?;
+            self.try_reserve(1).map_err(UpdateError::Capacity)?;
         }
-        let value = self.remove(handle)?;
+        let value = self.remove(handle).expect("the handle is live");
         if !retires {
             self.store.offer(handle.index());
         }
-        Some(self.insert(value))
+        Ok(self.insert(value))
     }
 
     /// How many values fit without growing. O(1).

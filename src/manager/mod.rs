@@ -142,11 +142,47 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     }
 
     /// Every pool, with its id and name. O(pools).
-    pub fn pools(&self) -> impl ExactSizeIterator<Item = (PoolId, &str, &Pool<T, R>)> + Clone {
+    #[inline]
+    pub fn pools(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (PoolId, &str, &Pool<T, R>)> + ExactSizeIterator + Clone
+    {
         self.entries.iter().map(|(id, entry)| (PoolId(id), entry.name.as_str(), &entry.pool))
     }
 
+    /// Every pool, with its id and name, for everything that [`Pool`] can do. O(pools).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("fx/spark", 0)?;
+    /// for (_id, name, pool) in pools.pools_mut() {
+    ///     pool.trim(if name.starts_with("fx/") { 2 } else { 16 });
+    /// }
+    /// assert_eq!(pools.pool("fx/spark")?.capacity(), 2);
+    /// # Ok::<(), spawnpool::ManagerError>(())
+    /// ```
+    #[inline]
+    pub fn pools_mut(
+        &mut self,
+    ) -> impl DoubleEndedIterator<Item = (PoolId, &str, &mut Pool<T, R>)> + ExactSizeIterator {
+        self.entries
+            .iter_mut()
+            .map(|(id, entry)| (PoolId(id), entry.name.as_str(), &mut entry.pool))
+    }
+
     /// Takes a pool out. Its id and every manager handle into it go stale for good. O(1).
+    ///
+    /// No life ends and no hook runs: the live objects leave with the pool. To end their lives,
+    /// call [`recall_all`](Pool::recall_all) on it.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// let (bat, _) = pools.acquire("bat")?;
+    /// assert_eq!(pools.remove("bat")?.recall_all(), 1);
+    /// assert!(pools.get(bat).is_none());
+    /// # Ok::<(), spawnpool::ManagerError>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -157,8 +193,10 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         Ok(entry.pool)
     }
 
-    /// Drops every pool. All ids and handles go stale for good. O(objects).
+    /// Releases every live object, which runs the release hooks, and then drops every pool. All ids
+    /// and handles go stale for good. O(objects).
     pub fn clear(&mut self) {
+        self.recall_all();
         self.entries.clear();
     }
 
@@ -211,9 +249,8 @@ impl<T, R: Recipe<T>> Default for PoolManager<T, R> {
     }
 }
 
-/// Clones every pool as [`Pool`] does; ids and handles carry over. `clone_from` drops the pools
-/// that the source lacks, which runs their release hooks; if a `Clone` or `Drop` panics in it, the
-/// target is left with no pools.
+/// Clones every pool as [`Pool`] does; ids and handles carry over. No hook runs. If a `Clone` or
+/// `Drop` panics in `clone_from`, the target is left with no pools.
 impl<T: Clone, R: Recipe<T> + Clone> Clone for PoolManager<T, R> {
     fn clone(&self) -> Self {
         Self { entries: self.entries.clone() }

@@ -37,6 +37,20 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         attribute(id, entry.pool.acquire_next())
     }
 
+    /// [`Pool::acquire_kind`] on one pool, at the same cost.
+    ///
+    /// # Errors
+    /// As [`acquire`](Self::acquire), or if the pool has no such kind.
+    #[inline]
+    pub fn acquire_kind<'k>(
+        &mut self,
+        pool: impl Into<PoolKey<'k>>,
+        kind: usize,
+    ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
+        let (id, entry) = self.entry_mut(pool.into())?;
+        attribute(id, entry.pool.acquire_kind(kind))
+    }
+
     /// [`Pool::acquire_random`] on one pool. O(1).
     ///
     /// # Errors
@@ -60,7 +74,7 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     pub fn acquire_random_with<'k>(
         &mut self,
         pool: impl Into<PoolKey<'k>>,
-        pick: impl FnOnce(u32) -> u32,
+        pick: impl FnMut(u32) -> u32,
     ) -> Result<(PoolHandle<T>, &mut T), ManagerError> {
         let (id, entry) = self.entry_mut(pool.into())?;
         attribute(id, entry.pool.acquire_random_with(pick))
@@ -120,7 +134,11 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         pool.release(handle.handle())
     }
 
-    /// [`Pool::release_after`] on the object's own pool. O(log n), amortised.
+    /// [`Pool::release_after`] on the object's own pool, at the same cost.
+    ///
+    /// # Panics
+    /// As `Pool::release_after`.
+    #[track_caller]
     pub fn release_after(&mut self, handle: PoolHandle<T>, ticks: u32) -> bool {
         self.owner_mut(handle).is_some_and(|pool| pool.release_after(handle.handle(), ticks))
     }
@@ -138,7 +156,31 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     /// [`Pool::tick_by`] on every pool. Returns how many objects it released. O(pools), plus the
     /// timers due.
     pub fn tick_by(&mut self, ticks: u32) -> usize {
-        self.entries.values_mut().map(|entry| entry.pool.tick_by(ticks)).sum()
+        self.tick_with(ticks, |_, _| {})
+    }
+
+    /// [`Pool::tick_with`] on every pool, one pool after another, at the cost of
+    /// [`tick_by`](Self::tick_by).
+    ///
+    /// ```
+    /// let (mut sounds, mut stopped) = (spawnpool::PoolManager::new(), Vec::new());
+    /// sounds.register("boom", 0.8)?;
+    /// let (boom, _) = sounds.acquire("boom")?;
+    /// sounds.release_after(boom, 2);
+    /// sounds.tick_with(2, |handle, _volume| stopped.push(handle));
+    /// assert_eq!(stopped, [boom]);
+    /// # Ok::<(), spawnpool::ManagerError>(())
+    /// ```
+    pub fn tick_with(
+        &mut self,
+        ticks: u32,
+        mut expired: impl FnMut(PoolHandle<T>, &mut T),
+    ) -> usize {
+        (self.pools_mut())
+            .map(|(id, _, pool)| {
+                pool.tick_with(ticks, |handle, object| expired(id.handle(handle), object))
+            })
+            .sum()
     }
 
     /// Whether `handle` is live. O(1).
@@ -198,6 +240,18 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     #[inline]
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = (PoolHandle<T>, &mut T)> {
         self.entries.iter_mut().flat_map(|(id, entry)| in_pool(PoolId(id), entry.pool.iter_mut()))
+    }
+
+    /// The live objects of all pools, without their handles.
+    #[inline]
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = &T> {
+        self.pools().flat_map(|(_, _, pool)| pool.values())
+    }
+
+    /// The live objects of all pools, without their handles.
+    #[inline]
+    pub fn values_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut T> {
+        self.pools_mut().flat_map(|(_, _, pool)| pool.values_mut())
     }
 
     /// The live objects of one pool. A sweep.
@@ -263,7 +317,23 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
 
     /// [`Pool::recall_all`] on every pool, at that cost each. Returns how many came back.
     pub fn recall_all(&mut self) -> usize {
-        self.entries.values_mut().map(|entry| entry.pool.recall_all()).sum()
+        self.pools_mut().map(|(_, _, pool)| pool.recall_all()).sum()
+    }
+
+    /// [`Pool::recall_with`] on every pool. Returns how many came back.
+    ///
+    /// ```
+    /// let (mut pools, mut score) = (spawnpool::PoolManager::new(), 0);
+    /// pools.register("coin", 5)?;
+    /// pools.acquire("coin")?;
+    /// pools.recall_with(|_, value| score += *value);
+    /// assert_eq!((score, pools.len()), (5, 0));
+    /// # Ok::<(), spawnpool::ManagerError>(())
+    /// ```
+    pub fn recall_with(&mut self, mut tidy: impl FnMut(PoolHandle<T>, &mut T)) -> usize {
+        (self.pools_mut())
+            .map(|(id, _, pool)| pool.recall_with(|handle, object| tidy(id.handle(handle), object)))
+            .sum()
     }
 
     /// [`Pool::rebuild`] on one pool, which keeps its name and id. O(capacity).

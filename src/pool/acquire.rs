@@ -1,93 +1,94 @@
 //! Starting lives.
 
 use super::Pool;
-use super::engine::Engine;
-use crate::handle::Key;
-use crate::iter::with_handle;
-use crate::{AcquireError, Handle, Recipe};
+use super::parts::Pick;
+use crate::error::AcquireError;
+use crate::handle::Handle;
+use crate::recipe::Recipe;
+use crate::slots::doubled_storage;
+
+pub(super) type Acquired<'a, T, Tag> = Result<(Handle<Tag>, &'a mut T), AcquireError>;
+
+/// How to choose among the idle objects of the wanted kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Packed,
+    RoundRobin,
+    /// The one that a random pick's answer stands for.
+    Answer(usize),
+}
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    /// Resets an idle object and hands it out, building one if none is idle. O(1), amortised when
-    /// the pool grows. The fastest of the three orders, and it keeps live objects packed.
+    /// Resets an idle object and hands it out, building one if none is idle. It is the fastest of
+    /// the three orders, and it keeps live objects packed. O(1), amortised when the pool grows.
+    ///
+    /// A mix deals its kinds out evenly, by their weights. If no idle object is of the kind that is
+    /// due, another idle one is turned into it, which is O(kinds).
+    ///
+    /// ```
+    /// let mut bullets = spawnpool::Pool::from_prefab([0.0, 0.0], 64);
+    /// let (shot, position) = bullets.acquire()?;
+    /// position[0] = 12.5;
+    /// assert_eq!(bullets[shot], [12.5, 0.0]);
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     ///
     /// # Errors
     /// If the pool is at its limit and does not recycle, or cannot grow.
     #[inline(always)]
     pub fn acquire(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        self.engine.acquire().map(with_handle)
+        if self.parts.is_plain_with(self.len()) && self.store.ready_hand() {
+            let Self { store, recipe, parts, .. } = self;
+            let (key, object, slots) = store.acquire(|object| begin_life(recipe, object, 0));
+            parts.note_peak(slots.live_len());
+            return Ok((key.tagged(), object));
+        }
+        self.acquire_with_parts(None)
     }
 
-    /// Like [`acquire`](Self::acquire), in round-robin order: the next idle slot after the one it
-    /// last took, so each object rests as long as it can. It skips 4,096 live slots a step, and
-    /// starts again from slot 0 after a recall.
+    /// Like [`acquire`](Self::acquire), in round-robin order, so that a released object rests before
+    /// it is used again. It takes the next idle slot after the one it last took, and starts again
+    /// from slot 0 after a recall. In a mix, the idle objects of each kind take turns. The same cost.
+    ///
+    /// ```
+    /// let mut voices = spawnpool::Pool::from_prefab("hum", 4);
+    /// let (first, _) = voices.acquire_next()?;
+    /// voices.release(first);
+    /// assert_eq!(voices.acquire_next()?.0.index(), 1);
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire).
-    #[inline]
+    #[inline(always)]
     pub fn acquire_next(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        let engine = &mut self.engine;
-        engine.make_room()?;
-        let slot = engine.store.next_idle_from(engine.books.robin).expect("room was made");
-        engine.books.robin = slot + 1;
-        engine.store.offer(slot);
-        engine.acquire_offered(None).map(with_handle)
-    }
-
-    /// Like [`acquire`](Self::acquire), with every idle object equally likely. O(1) at any fill,
-    /// after a first call that lists the idle objects in O(capacity). From then on recall is a
-    /// sweep.
-    ///
-    /// ```
-    /// let mut enemies = spawnpool::Pool::from_prefabs(["bat", "imp"], 10)?;
-    /// let (_, enemy) = enemies.acquire_random(&mut rand::rng())?;
-    /// assert!(matches!(*enemy, "bat" | "imp"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`acquire`](Self::acquire).
-    #[cfg(feature = "rand")]
-    #[inline]
-    pub fn acquire_random<G: rand::Rng + ?Sized>(
-        &mut self,
-        rng: &mut G,
-    ) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        // A `u32` draw gives the same pick on 32-bit and 64-bit targets.
-        self.acquire_random_with(|idle| rand::RngExt::random_range(rng, 0..idle))
-    }
-
-    /// `acquire_random` for any generator: `pick(n)` answers with a number in `0..n`, and each
-    /// number stands for exactly one idle object. The same cost.
-    ///
-    /// # Errors
-    /// As [`acquire`](Self::acquire), or if the answer is out of range.
-    #[inline]
-    pub fn acquire_random_with(
-        &mut self,
-        pick: impl FnOnce(u32) -> u32,
-    ) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        let engine = &mut self.engine;
-        let ready = engine.has_room() && engine.books.idle.in_use();
-        let idle = if ready {
-            engine.store.slots().idle_len()
-        } else {
-            engine.idle_once_room_is_made()?
-        };
-        // The pick comes first, so that a bad one recycles and builds nothing.
-        let (pick, idle) = (pick(idle as u32), idle as u32);
-        if pick >= idle {
-            return Err(AcquireError::BadPick { pick, idle });
+        if self.parts.is_plain_with(self.len()) {
+            let found = self.store.next_idle_from(self.parts.robin);
+            if let Some(slot) = found.filter(|&slot| self.store.is_ready_at(slot)) {
+                let Self { store, recipe, parts, .. } = self;
+                parts.set_robin(slot + 1);
+                let (key, object, slots) =
+                    store.acquire_at(slot, |object| begin_life(recipe, object, 0));
+                parts.note_peak(slots.live_len());
+                return Ok((key.tagged(), object));
+            }
         }
-        if !ready {
-            engine.list_idle();
-            engine.make_room()?;
-        }
-        engine.store.offer(engine.books.idle.slots()[pick as usize] as usize);
-        engine.acquire_offered(Some(pick as usize)).map(with_handle)
+        self.acquire_in_any_state(None, Order::RoundRobin)
     }
 
     /// Acquires `count` objects and passes each to `init`, 64 at a time where it can. O(count),
     /// amortised when the pool grows. If `init` panics, the objects before that one stay live.
+    ///
+    /// ```
+    /// let mut sparks = spawnpool::Pool::from_prefab(0.0, 100);
+    /// let mut angle = 0.0;
+    /// sparks.acquire_many(12, |_, heading| {
+    ///     angle += 30.0;
+    ///     *heading = angle;
+    /// })?;
+    /// assert_eq!(sparks.len(), 12);
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire). If `count` would pass the limit, or memory to grow by that
@@ -98,154 +99,160 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         count: usize,
         mut init: impl FnMut(Handle<Tag>, &mut T),
     ) -> Result<(), AcquireError> {
-        self.engine.reserve_lives(count)?;
+        self.reserve_lives(count)?;
         let mut left = count;
         loop {
             // In a batch, a panic in `init` would leave a life begun that no release hook ends.
-            if self.engine.books.plain && !R::HAS_RELEASE_HOOK {
-                left -= self.engine.acquire_idle(left, |key, object| init(key.tagged(), object));
+            if self.parts.is_plain_with(self.len()) && !R::HAS_RELEASE_HOOK {
+                left -= self.acquire_idle(left, &mut init);
             }
             if left == 0 {
                 return Ok(());
             }
-            let (key, object) = self.engine.acquire()?;
-            init(key.tagged(), object);
+            let (handle, object) = self.acquire()?;
+            init(handle, object);
             left -= 1;
         }
-    }
-}
-
-impl<T, R: Recipe<T>> Engine<T, R> {
-    #[inline(always)]
-    fn acquire(&mut self) -> Result<(Key, &mut T), AcquireError> {
-        if self.books.plain && self.store.ready_hand() {
-            let Self { store, recipe, books } = self;
-            let live = store.slots().live_len() + 1;
-            let entry = store.acquire(|object| begin_life(recipe, object, 0));
-            books.saw_live(live);
-            return Ok(entry);
-        }
-        self.acquire_with_books()
-    }
-
-    #[inline(never)]
-    fn acquire_with_books(&mut self) -> Result<(Key, &mut T), AcquireError> {
-        self.make_room()?;
-        self.acquire_offered(None)
-    }
-
-    /// Hands out the idle object at the front of the hand. `pick` is its place in the random index,
-    /// if known.
-    #[inline(always)]
-    fn acquire_offered(&mut self, pick: Option<usize>) -> Result<(Key, &mut T), AcquireError> {
-        if self.store.ready_hand() { Ok(self.begin_offered(pick)) } else { self.acquire_worn_out() }
-    }
-
-    #[cold]
-    fn acquire_worn_out(&mut self) -> Result<(Key, &mut T), AcquireError> {
-        self.leave_worn_out_slot()?;
-        Ok(self.begin_offered(None))
-    }
-
-    #[inline(always)]
-    fn begin_offered(&mut self, pick: Option<usize>) -> (Key, &mut T) {
-        let storage = self.store.storage();
-        let Self { store, recipe, books } = self;
-        let live = store.slots().live_len() + 1;
-        let kind = store.next_idle().map_or(0, |slot| books.mix.kind_in(slot));
-        let (key, object) = store.acquire(|object| begin_life(recipe, object, kind));
-        books.saw_live(live);
-        books.acquired(key.slot(), pick, storage);
-        (key, object)
     }
 
     /// Acquires up to `count` idle objects of a plain pool, and returns how many.
     #[inline]
-    fn acquire_idle(&mut self, count: usize, mut init: impl FnMut(Key, &mut T)) -> usize {
-        let mut this = scopeguard::guard(self, |this| {
-            this.books.saw_live(this.store.slots().live_len());
-        });
+    fn acquire_idle(&mut self, count: usize, init: &mut impl FnMut(Handle<Tag>, &mut T)) -> usize {
+        let mut this = scopeguard::guard(self, |this| this.parts.note_peak(this.len()));
         let Self { store, recipe, .. } = &mut **this;
         store.acquire_many(count, |key, object| {
             begin_life(recipe, object, 0);
-            init(key, object);
+            init(key.tagged(), object);
         })
     }
 
-    /// Whether an acquire can take an idle object as things stand.
-    #[inline]
-    fn has_room(&self) -> bool {
-        let slots = self.store.slots();
-        slots.idle_len() > 0 && slots.live_len() < self.books.limit
+    /// `acquire` for a pool with an optional part. The common states have a short path each, and
+    /// each ends as `acquire_in_any_state` would.
+    #[inline(never)]
+    pub(super) fn acquire_with_parts(&mut self, wanted: Option<usize>) -> Acquired<'_, T, Tag> {
+        if !self.parts.has_room_with(self.len()) {
+            if let Some(oldest) = self.renewable_oldest() {
+                return Ok(self.renew(oldest));
+            }
+        } else if let Some(kinds) = &self.parts.kinds {
+            let kind = wanted.unwrap_or_else(|| kinds.odds.next_kind());
+            if kinds.idle_len(kind) > 0 {
+                let pick = kinds.idle_at(kind, 0);
+                if self.store.is_ready_at(pick.slot) {
+                    self.count_deal(wanted);
+                    return Ok(self.start_picked(pick));
+                }
+            }
+        } else if !self.parts.picks_slots() && self.store.ready_hand() {
+            return Ok(self.start_from_hand());
+        }
+        self.acquire_in_any_state(wanted, Order::Packed)
     }
 
-    #[inline]
-    fn make_room(&mut self) -> Result<(), AcquireError> {
-        if self.has_room() { Ok(()) } else { self.recycle_or_grow() }
+    /// Acquires an object of the `wanted` kind, or else of the kind that is dealt next.
+    #[inline(never)]
+    pub(super) fn acquire_in_any_state(
+        &mut self,
+        wanted: Option<usize>,
+        order: Order,
+    ) -> Acquired<'_, T, Tag> {
+        self.read_weights()?;
+        let dealt = || self.parts.kinds.as_ref().map_or(0, |kinds| kinds.odds.next_kind());
+        let kind = wanted.unwrap_or_else(dealt);
+        self.make_room(kind)?;
+        let mut pick = self.choose(kind, order);
+        let is_worn_out = self.store.slots().generation(pick.slot).is_worn_out();
+        if is_worn_out {
+            pick = self.leave_worn_out_slot(pick)?;
+        }
+        if order == Order::Packed && !self.parts.picks_slots() && !is_worn_out {
+            return Ok(self.start_from_hand());
+        }
+        self.store.raise_watermark_past(pick.slot);
+        self.store.empty_hand();
+        self.count_deal(wanted);
+        Ok(self.start_picked(pick))
     }
 
-    fn recycle_or_grow(&mut self) -> Result<(), AcquireError> {
+    /// Recycles, builds or converts until an object of `kind` is idle and may go live.
+    #[inline(always)]
+    fn make_room(&mut self, kind: usize) -> Result<(), AcquireError> {
         if let Some(oldest) = self.victim()? {
             self.release(oldest);
         }
-        if self.store.slots().idle_len() == 0 {
-            self.build_one()?;
-            self.books.grown = self.books.grown.saturating_add(1);
+        if self.idle_len() == 0 {
+            self.build_one(kind)?;
+            let mut parts = self.parts.edit();
+            parts.grown = parts.grown.saturating_add(1);
         }
+        self.provide_kind(kind);
         Ok(())
     }
 
-    /// The life that must end before another can start, if the pool is at its limit.
-    fn victim(&self) -> Result<Option<Key>, AcquireError> {
-        let slots = self.store.slots();
-        if slots.live_len() < self.books.limit {
-            return Ok(None);
-        }
-        let oldest = self.books.ages.as_ref().and_then(|ages| ages.iter().next());
-        oldest.map(|slot| slots.live_key(slot)).ok_or(self.full())
+    #[inline(always)]
+    fn choose(&mut self, kind: usize, order: Order) -> Pick {
+        let found = match (order, self.parts.kinds_mut()) {
+            (Order::Answer(answer), _) => return self.idle_at(kind, answer),
+            (Order::Packed, Some(kinds)) => return kinds.idle_at(kind, 0),
+            (Order::RoundRobin, Some(kinds)) => return kinds.take_turn(kind),
+            (Order::Packed, None) => match self.parts.picks_slots() {
+                true => self.store.next_idle_from(0),
+                false => self.store.next_idle(),
+            },
+            (Order::RoundRobin, None) => {
+                let found = self.store.next_idle_from(self.parts.robin);
+                found.inspect(|slot| self.parts.set_robin(slot + 1))
+            }
+        };
+        self.parts.pick_of(found.expect("room was made"), self.store.slots())
     }
 
-    #[cold]
-    fn idle_once_room_is_made(&self) -> Result<usize, AcquireError> {
-        let idle = self.store.slots().idle_len();
-        if self.has_room() {
-            return Ok(idle);
+    #[inline(always)]
+    fn count_deal(&mut self, wanted: Option<usize>) {
+        if let (None, Some(kinds)) = (wanted, self.parts.kinds_mut()) {
+            kinds.odds.advance();
         }
-        let recycled = self.victim()?.is_some() && self.books.pooled;
-        Ok((idle + usize::from(recycled)).max(1))
+    }
+
+    #[inline(always)]
+    fn start_from_hand(&mut self) -> (Handle<Tag>, &mut T) {
+        let Self { store, recipe, parts, .. } = self;
+        let (key, object, slots) = store.acquire(|object| begin_life(recipe, object, 0));
+        parts.life_started(Pick { slot: key.slot(), kind: 0, position: 0 }, slots);
+        (key.tagged(), object)
+    }
+
+    /// Starts a life in a slot that is ready outside the hand.
+    #[inline(always)]
+    pub(super) fn start_picked(&mut self, pick: Pick) -> (Handle<Tag>, &mut T) {
+        let Self { store, recipe, parts, .. } = self;
+        let (key, object, slots) =
+            store.acquire_at(pick.slot, |object| begin_life(recipe, object, pick.kind));
+        parts.life_started(pick, slots);
+        (key.tagged(), object)
     }
 
     pub(super) fn full(&self) -> AcquireError {
-        AcquireError::Full { limit: self.books.limit as u32 }
+        AcquireError::Full { limit: self.limit() as u32 }
     }
 
     /// Checks that `count` more lives can start, and makes storage for them.
     #[inline]
     pub(super) fn reserve_lives(&mut self, count: usize) -> Result<(), AcquireError> {
-        let slots = self.store.slots();
-        let room = self.books.limit.saturating_sub(slots.live_len());
-        let recycles = self.books.ages.is_some() && self.books.limit > 0;
+        let room = self.limit().saturating_sub(self.len());
+        let recycles = self.parts.ages.is_some() && self.limit() > 0;
         if count > room && !recycles {
             return Err(self.full());
         }
-        match count.min(room).saturating_sub(slots.idle_len()) {
+        match count.min(room).saturating_sub(self.idle_len()) {
             0 => Ok(()),
-            missing => Ok(self.reserve_objects(missing)?),
-        }
-    }
-
-    #[cold]
-    fn list_idle(&mut self) {
-        if !self.books.idle.in_use() {
-            let storage = self.store.storage();
-            self.books.idle.start(self.store.slots().idle_slots(storage));
-            self.books.review(self.store.slots().usable_len());
+            missing => Ok(self.reserve_objects(missing, doubled_storage)?),
         }
     }
 }
 
-#[inline]
-fn begin_life<T>(recipe: &mut impl Recipe<T>, object: &mut T, kind: usize) {
+#[inline(always)]
+pub(super) fn begin_life<T>(recipe: &mut impl Recipe<T>, object: &mut T, kind: usize) {
     recipe.reset(object, kind);
     recipe.on_acquire(object);
 }

@@ -1,10 +1,13 @@
 //! Making and configuring a pool.
 
+use core::marker::PhantomData;
+
 use super::Pool;
-use super::engine::Engine;
-use crate::recipe::FromFn;
-use crate::slots::SlotQueue;
-use crate::{CapacityError, MAX_SLOTS, Prefab, PrefabError, Recipe};
+use super::parts::Parts;
+use crate::error::{CapacityError, PrefabError};
+use crate::handle::MAX_SLOTS;
+use crate::recipe::{FromFn, Prefab, Recipe};
+use crate::store::PoolStore;
 
 impl<T: Clone> Pool<T> {
     /// A pool of clones of `prefab`, `count` of them built now. O(count).
@@ -21,7 +24,7 @@ impl<T: Clone> Pool<T> {
     }
 
     /// A pool with an even mix of `prefabs`. It builds `count` objects now, or one of each if that
-    /// is more. O(count log kinds). For an uneven mix, see [`Prefab::weighted`].
+    /// is more. O(count + kinds). For an uneven mix, see [`Prefab::weighted`].
     ///
     /// # Errors
     /// If `prefabs` is empty, or there is no room for `count` objects.
@@ -60,56 +63,32 @@ impl<T, R: Recipe<T>> Pool<T, R> {
     }
 
     pub(crate) fn try_from_recipe(recipe: R, count: usize) -> Result<Self, CapacityError> {
-        let mut pool = Self::from_engine(Engine::new(recipe));
-        if count > 0 {
-            pool.prewarm(count.max(pool.engine.books.mix.kind_count()))?;
+        let parts = Parts::new(recipe.is_pooled());
+        let mut pool = Self { store: PoolStore::new(), recipe, parts, tag: PhantomData };
+        pool.read_weights()?;
+        if count > 0 && pool.parts.pooled {
+            pool.build_first(count)?;
         }
         Ok(pool)
     }
 }
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    /// Caps the number of objects. An acquire fails when that many are live. Idle objects over the
-    /// limit are destroyed now, which is O(capacity); live ones are left alone.
+    /// Caps the number of objects. An acquire fails when that many are live, unless the pool
+    /// [recycles](Self::with_recycling). Idle objects over the limit are destroyed now, which is
+    /// O(capacity); live ones are left alone.
+    ///
+    /// ```
+    /// let mut mines = spawnpool::Pool::from_prefab("mine", 0).with_limit(1);
+    /// assert!(mines.acquire().is_ok() && mines.acquire().is_err());
+    /// ```
     #[must_use]
     pub fn with_limit(mut self, limit: usize) -> Self {
-        self.engine.books.ages = None;
-        self.engine.books.limit = limit.min(MAX_SLOTS);
+        self.parts.edit().limit = limit.min(MAX_SLOTS);
         if self.capacity() > limit {
             self.trim(limit.saturating_sub(self.len()));
         }
-        self.engine.books.review(self.engine.store.slots().usable_len());
         self
-    }
-
-    /// Like [`with_limit`](Self::with_limit), but an acquire at the limit releases the oldest live
-    /// object and reuses it, in O(1). For decals and audio voices. O(capacity), and 8 bytes a slot.
-    ///
-    /// ```
-    /// let mut decals = spawnpool::Pool::from_prefab("scorch", 2).with_recycling(2);
-    /// let (oldest, _) = decals.acquire()?;
-    /// decals.acquire()?;
-    /// decals.acquire()?;
-    /// assert!(decals.len() == 2 && !decals.contains_key(oldest));
-    /// # Ok::<(), spawnpool::AcquireError>(())
-    /// ```
-    ///
-    /// # Panics
-    /// If that memory is not there. A pool with no objects yet needs none.
-    #[must_use]
-    #[track_caller]
-    pub fn with_recycling(mut self, limit: usize) -> Self {
-        let known_ages = self.engine.books.ages.take();
-        let mut pool = self.with_limit(limit);
-        let Engine { store, books, .. } = &mut pool.engine;
-        books.ages = Some(known_ages.unwrap_or_else(|| {
-            let mut ages = SlotQueue::new();
-            ages.try_reserve(store.storage()).unwrap_or_else(|error| error.panic());
-            store.slots().live_slots().for_each(|slot| ages.push(slot));
-            ages
-        }));
-        books.review(store.slots().usable_len());
-        pool
     }
 
     /// Changes the handle type to `Handle<NewTag>`, to keep apart two pools of one `T`. O(1).
@@ -122,6 +101,6 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// # Ok::<(), spawnpool::AcquireError>(())
     /// ```
     pub fn with_tag<NewTag>(self) -> Pool<T, R, NewTag> {
-        Pool::from_engine(self.engine)
+        Pool { store: self.store, recipe: self.recipe, parts: self.parts, tag: PhantomData }
     }
 }

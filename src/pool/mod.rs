@@ -1,26 +1,29 @@
 mod acquire;
-mod books;
+mod ages;
 mod create;
-mod engine;
-mod mix;
+mod kinds;
+mod objects;
+mod odds;
+mod parts;
+mod random;
 #[cfg(feature = "serde")]
 mod record;
 mod release;
 mod scoped;
-mod stock;
 mod timers;
 
 use core::marker::PhantomData;
 
-use engine::Engine;
+use parts::Parts;
 #[cfg(feature = "serde")]
-pub(crate) use record::BooksRecord;
+pub(crate) use record::{PartsRecord, PartsRecordV1};
 pub use scoped::Scoped;
+use scopeguard::{ScopeGuard, guard};
 
-use crate::recipe::FnRecipe;
+use crate::handle::Handle;
+use crate::recipe::{FnRecipe, Prefab, Recipe};
 use crate::shared_api::{shared_api, shared_impls};
 use crate::store::PoolStore;
-use crate::{Handle, Prefab, Recipe};
 
 /// Objects that stay built between uses, found by [`Handle`].
 ///
@@ -42,11 +45,13 @@ use crate::{Handle, Prefab, Recipe};
 /// # Ok::<(), spawnpool::AcquireError>(())
 /// ```
 ///
-/// A slot costs `size_of::<T>()` plus 4.26 bytes, and 8 more that are reserved for the random pick
+/// A slot costs `size_of::<T>()` plus 4.26 bytes, and 4 more that are reserved for the random pick
 /// and left untouched until then. After 2^30 lives a slot retires and its object moves to a fresh
 /// one, which may allocate.
 pub struct Pool<T, R: Recipe<T> = Prefab<T>, Tag = T> {
-    engine: Engine<T, R>,
+    store: PoolStore<T>,
+    recipe: R,
+    parts: Parts,
     tag: PhantomData<fn() -> Tag>,
 }
 
@@ -77,18 +82,14 @@ pub struct Stats {
 }
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    fn from_engine(engine: Engine<T, R>) -> Self {
-        Self { engine, tag: PhantomData }
+    #[inline(always)]
+    pub(crate) const fn store(&self) -> &PoolStore<T> {
+        &self.store
     }
 
-    #[inline]
-    pub(crate) fn store(&self) -> &PoolStore<T> {
-        &self.engine.store
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store_mut(&mut self) -> &mut PoolStore<T> {
-        &mut self.engine.store
+        &mut self.store
     }
 
     /// How many objects are built and waiting. O(1).
@@ -104,32 +105,36 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// The most objects the pool may have: [`MAX_SLOTS`](crate::MAX_SLOTS) unless set. O(1).
+    #[inline]
     pub fn limit(&self) -> usize {
-        self.engine.books.limit
+        self.parts.limit
     }
 
     /// The pool's numbers since it was made or rebuilt. O(1).
     pub fn stats(&self) -> Stats {
-        let books = &self.engine.books;
-        Stats { live: self.len(), idle: self.idle_len(), peak: books.peak, grown: books.grown }
+        let (peak, grown) = (self.parts.peak, self.parts.grown);
+        Stats { live: self.len(), idle: self.idle_len(), peak, grown }
     }
 
     /// The recipe, with any state it keeps. O(1).
     pub fn recipe(&self) -> &R {
-        &self.engine.recipe
+        &self.recipe
     }
 
-    /// Which kind a live object is: its prefab's position in the mix. O(1).
-    pub fn kind(&self, handle: Handle<Tag>) -> Option<usize> {
-        self.contains_key(handle).then(|| self.engine.books.mix.kind_in(handle.index()))
-    }
-
-    /// The original that a live object was cloned from. O(1).
-    pub fn prefab_of(&self, handle: Handle<Tag>) -> Option<&T>
-    where
-        R: AsRef<[T]>,
-    {
-        self.recipe().as_ref().get(self.kind(handle)?)
+    /// The recipe, to change for the lives that start from now on. The next acquire reads its
+    /// weights again, in O(kinds). O(1).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab};
+    ///
+    /// let mut enemies = Pool::from_prefab("bat", 4);
+    /// *enemies.recipe_mut() = Prefab::weighted([("bat", 0), ("imp", 1)])?;
+    /// assert_eq!(*enemies.acquire()?.1, "imp");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn recipe_mut(&mut self) -> &mut R {
+        self.parts.edit().weights_unread = true;
+        &mut self.recipe
     }
 
     shared_api!();
@@ -138,7 +143,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[doc(hidden)]
     pub fn check_invariants(&self) {
         self.store().check_invariants();
-        self.engine.books.check_invariants(self.store().slots());
+        self.parts.check_invariants(self.store().slots());
     }
 }
 
@@ -153,18 +158,26 @@ impl<T: Clone + Default, Tag> Default for Pool<T, Prefab<T>, Tag> {
 
 /// A clone has the same objects, idle ones too, and issues the same handles. O(capacity).
 ///
-/// Lives are copied, not started or ended, so no hook runs; but a clone is a pool like any other,
-/// and runs the release hook on its own live objects when it is dropped.
+/// Cloning, `clone_from` and dropping neither start nor end a life, so they run no hook.
 ///
-/// `clone_from` allocates nothing once
-/// the target has been as large as the source, so it suits rollback snapshots. If a `Clone` or
-/// `Drop` panics in it, the target is left with no objects.
+/// `clone_from` allocates nothing once the target has been as large as the source, so it suits
+/// rollback snapshots. If a `Clone` or `Drop` panics in it, the target is left with no objects.
 impl<T: Clone, R: Recipe<T> + Clone, Tag> Clone for Pool<T, R, Tag> {
     fn clone(&self) -> Self {
-        Self::from_engine(self.engine.clone())
+        let mut parts = Parts::new(self.parts.pooled);
+        parts.edit().copy_from(&self.parts, self.store.storage());
+        Self { store: self.store.clone(), recipe: self.recipe.clone(), parts, tag: PhantomData }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.engine.clone_from(&source.engine);
+        // Half-copied objects match neither side's parts, so a panic destroys them.
+        let mut this = guard(self, |this| {
+            this.parts = this.parts.emptied(this.recipe.is_pooled());
+            this.store.destroy_all();
+        });
+        this.recipe.clone_from(&source.recipe);
+        this.store.clone_from(&source.store);
+        this.parts.edit().copy_from(&source.parts, source.store.storage());
+        ScopeGuard::into_inner(this);
     }
 }

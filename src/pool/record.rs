@@ -1,100 +1,164 @@
-//! A pool's books as a save holds them.
+//! A pool's parts as a save holds them.
 
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
 use super::Pool;
-use super::books::Books;
-use super::engine::Engine;
-use crate::save::{List, LoadError, ensure};
-use crate::slots::SlotQueue;
+use super::kinds::Kinds;
+use super::parts::{Parts, State};
+use super::random::RandomIndex;
+use crate::handle::{Key, MAX_SLOTS};
+use crate::recipe::Recipe;
+use crate::record::{List, LoadError, corrupt, ensure};
+use crate::slots::{SlotQueue, Slots, WORD, bit, try_lengthen};
 use crate::store::PoolStore;
-use crate::{MAX_SLOTS, Recipe};
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Books")]
-pub(crate) struct BooksRecord {
+#[serde(rename = "Parts")]
+pub(crate) struct PartsRecord {
     limit: u32,
     peak: u32,
     grown: u64,
     round_robin: u32,
     kinds: List<u32>,
-    built: List<u64>,
-    // TOML has no null, so it leaves these two out when they are `None`.
-    random_order: Option<List<u32>>,
+    mix: Option<MixRecord>,
+    random_partners: Option<List<u32>>,
     ages: Option<List<u32>>,
     timers: List<(u32, u32)>,
 }
 
-impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    pub(crate) fn books_record(&self) -> BooksRecord {
-        let (books, slots) = (&self.engine.books, self.store().slots());
-        let mixed = slots.usable_slots().take_while(|_| !books.mix.is_single());
-        let timers = books.timers.pending().filter(|&(key, _)| slots.contains(key));
-        BooksRecord {
-            limit: books.limit as u32,
-            peak: books.peak as u32,
-            grown: books.grown,
-            round_robin: books.robin as u32,
-            kinds: mixed.map(|slot| books.mix.kind_in(slot) as u32).collect(),
-            built: List(books.mix.built()),
-            random_order: books.idle.in_use().then(|| List(books.idle.slots().into())),
-            ages: books.ages.as_ref().map(|ages| List::of_slots(ages.iter())),
-            timers: timers.map(|(key, ticks)| (key.slot() as u32, ticks)).collect(),
-        }
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Mix")]
+struct MixRecord {
+    recipe_kinds: u32,
+    weights: Option<List<u32>>,
+    dealt: u64,
+    order: List<u32>,
+    turns: List<u32>,
+}
 
-    pub(crate) fn restore(
-        store: PoolStore<T>,
-        record: &BooksRecord,
-        recipe: R,
-    ) -> Result<Self, LoadError> {
-        let books = record.restore(&store, recipe.weights(), recipe.is_pooled())?;
-        Ok(Self::from_engine(Engine { store, recipe, books }))
+/// The parts of format version 1.
+#[derive(Deserialize)]
+#[serde(rename = "Books")]
+pub(crate) struct PartsRecordV1 {
+    limit: u32,
+    peak: u32,
+    grown: u64,
+    round_robin: u32,
+    kinds: List<u32>,
+    // Nothing uses these two, but a binary format can only get past a field by reading it.
+    #[serde(rename = "built")]
+    _built: List<u64>,
+    #[serde(rename = "random_order")]
+    _random_order: Option<List<u32>>,
+    ages: Option<List<u32>>,
+    timers: List<(u32, u32)>,
+}
+
+impl From<PartsRecordV1> for PartsRecord {
+    fn from(old: PartsRecordV1) -> Self {
+        let PartsRecordV1 { limit, peak, grown, round_robin, kinds, ages, timers, .. } = old;
+        Self {
+            limit,
+            peak,
+            grown,
+            round_robin,
+            kinds,
+            mix: None,
+            random_partners: None,
+            ages,
+            timers,
+        }
     }
 }
 
-impl BooksRecord {
-    fn restore<T>(
+impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
+    pub(crate) fn parts_record(&self) -> PartsRecord {
+        let (parts, slots) = (&self.parts, self.store.slots());
+        let labelled = slots.usable_slots().take_while(|_| parts.kinds.is_some());
+        let live_keys = slots.live_slots().filter_map(|slot| slots.live_key(slot));
+        let timer = |key| Some((Key::slot(key) as u32, parts.timers.ticks_left(key)?));
+        let partners = || {
+            let positions = RandomIndex::displaced(slots).0;
+            List::of_slots(positions.map(|position| parts.random.slot_at(position, slots)))
+        };
+        PartsRecord {
+            limit: parts.limit as u32,
+            peak: parts.peak as u32,
+            grown: parts.grown,
+            round_robin: parts.robin as u32,
+            kinds: List::of_slots(labelled.map(|slot| parts.kind_in(slot))),
+            mix: parts.kinds.as_ref().map(|kinds| self.mix_record(kinds)),
+            random_partners: parts.random.is_in_use().then(partners),
+            ages: parts.ages.as_ref().map(|ages| List::of_slots(ages.iter())),
+            timers: live_keys.filter_map(timer).collect(),
+        }
+    }
+
+    fn mix_record(&self, kinds: &Kinds) -> MixRecord {
+        let (order, turns) = kinds.arrangement();
+        MixRecord {
+            recipe_kinds: self.kind_count() as u32,
+            weights: kinds.odds.overridden.then(|| List(kinds.odds.weights().into())),
+            dealt: kinds.odds.dealt(),
+            order: List(order.into()),
+            turns: turns.collect(),
+        }
+    }
+
+    /// Builds a pool around `slots`. `saved` gives the object of a slot, or `None` if the save left
+    /// it to the recipe.
+    pub(crate) fn restore(
+        (mut slots, storage): (Slots, usize),
+        mut saved: impl FnMut(usize) -> Option<T>,
+        record: &PartsRecord,
+        mut recipe: R,
+    ) -> Result<Self, LoadError> {
+        let parts = record.restore(&slots, storage, recipe.weights(), recipe.is_pooled())?;
+        if parts.picks_slots() {
+            slots.empty_hand();
+        }
+        let last_kind = recipe.weights().len().saturating_sub(1);
+        let store = PoolStore::try_from_slots(slots, storage, |slot| {
+            // An object of a kind that `recipe_mut` took away is replaced before it is used.
+            let kind = parts.kind_in(slot).min(last_kind);
+            Ok::<T, LoadError>(saved(slot).unwrap_or_else(|| recipe.build(kind)))
+        })?;
+        let mut pool = Self { store, recipe, parts, tag: PhantomData };
+        // If the kinds have changed, the next acquire catches up, as it would have in the original.
+        if pool.parts.kinds.as_ref().map_or(1, Kinds::group_count) >= pool.kind_count() {
+            pool.read_weights()?;
+        }
+        Ok(pool)
+    }
+}
+
+impl PartsRecord {
+    fn restore(
         &self,
-        store: &PoolStore<T>,
+        slots: &Slots,
+        storage: usize,
         weights: &[u32],
         pooled: bool,
-    ) -> Result<Books, LoadError> {
-        let (slots, storage) = (store.slots(), store.storage());
-        let mut books = Books::new(weights, pooled);
-        (books.limit, books.peak) = (self.limit as usize, self.peak as usize);
-        (books.grown, books.robin) = (self.grown, self.round_robin as usize);
-        ensure!(books.limit <= MAX_SLOTS, "the limit {} is above 2^30", books.limit);
-        ensure!(books.robin <= MAX_SLOTS, "the round-robin position {} is above 2^30", books.robin);
-        ensure!(books.peak >= slots.live_len(), "the peak {} is below the live count", books.peak);
-        books.ages = self.ages.as_ref().map(|_| SlotQueue::new());
-        books.try_reserve(storage)?;
-
-        let (found, due) =
-            (self.kinds.len(), if books.mix.is_single() { 0 } else { slots.usable_len() });
-        ensure!(found == due, "{found} objects have a kind, where the recipe calls for {due}");
-        for (slot, kind) in slots.usable_slots().zip(self.kinds.slots()) {
-            ensure!(kind < weights.len(), "slot {slot} has kind {kind}, which the recipe lacks");
-            books.mix.set_kind(slot, kind);
+    ) -> Result<Parts, LoadError> {
+        let mut parts = Parts::new(pooled);
+        let mut state = parts.edit();
+        (state.limit, state.peak) = (self.limit as usize, self.peak as usize);
+        (state.grown, state.robin) = (self.grown, self.round_robin as usize);
+        ensure!(state.limit <= MAX_SLOTS, "the limit {} is above 2^30", state.limit);
+        ensure!(state.robin <= MAX_SLOTS, "the round-robin position {} is above 2^30", state.robin);
+        ensure!(state.peak >= slots.live_len(), "the peak {} is below the live count", state.peak);
+        if self.mix.is_some() || !self.kinds.is_empty() {
+            state.kinds = Some(self.restore_kinds(slots, storage, weights)?);
         }
-        let (found, due) = (self.built.len(), books.mix.built().len());
-        ensure!(found == due, "{found} kinds have a count, where the recipe calls for {due}");
-        books.mix.set_built(&self.built);
-
-        if let Some(order) = &self.random_order {
-            ensure!(
-                lists_each_once(order, slots.idle_slots(storage)),
-                "random_order does not list each idle slot once"
-            );
-            books.idle.start(order.slots());
-        }
-        if let (Some(order), Some(ages)) = (&self.ages, &mut books.ages) {
-            ensure!(
-                lists_each_once(order, slots.live_slots()),
-                "ages does not list each live slot once"
-            );
+        state.ages = self.ages.as_ref().map(|_| SlotQueue::new());
+        state.try_reserve(storage)?;
+        self.restore_random(&mut state, slots, storage)?;
+        if let (Some(order), Some(ages)) = (&self.ages, &mut state.ages) {
+            let is_whole = lists_each_once(order, slots.live_slots(), storage)?;
+            ensure!(is_whole, "ages does not list each live slot once");
             order.slots().for_each(|slot| ages.push(slot));
         }
         ensure!(
@@ -103,16 +167,81 @@ impl BooksRecord {
         );
         for &(slot, ticks) in self.timers.iter() {
             let key = slots.live_key(slot as usize);
-            ensure!(key.is_some(), "slot {slot} has a timer but is not live");
-            key.map(|key| books.timers.set(key, ticks, storage)).transpose()?;
+            let key = key.ok_or_else(|| corrupt!("slot {slot} has a timer but is not live"))?;
+            state.timers.set(key, ticks, storage)?;
         }
-        books.review(slots.usable_len());
-        Ok(books)
+        drop(state);
+        Ok(parts)
+    }
+
+    fn restore_kinds(
+        &self,
+        slots: &Slots,
+        storage: usize,
+        weights: &[u32],
+    ) -> Result<Kinds, LoadError> {
+        let (found, due) = (self.kinds.len(), slots.usable_len());
+        ensure!(found == due, "{found} objects have a kind, but there are {due}");
+        let weights = if weights.is_empty() { &[1] } else { weights };
+        let groups = self.mix.as_ref().map_or(weights.len(), |mix| mix.turns.len());
+        let taken_away = self.mix.as_ref().map_or(groups, |mix| mix.recipe_kinds as usize)..groups;
+
+        let mut kinds = Kinds::default();
+        kinds.try_add_groups(groups)?;
+        kinds.try_reserve(storage)?;
+        for (slot, kind) in slots.usable_slots().zip(self.kinds.slots()) {
+            let is_known = kind < groups.min(weights.len()) || taken_away.contains(&kind);
+            ensure!(is_known, "slot {slot} has kind {kind}, which the recipe lacks");
+            kinds.label(slot, kind);
+        }
+        kinds.regroup(slots);
+        let chosen = self.mix.as_ref().and_then(|mix| mix.weights.as_deref());
+        if let Some(chosen) = chosen {
+            let is_possible = chosen.len() <= groups && chosen.iter().any(|&weight| weight > 0);
+            ensure!(is_possible, "the weights {chosen:?} do not suit {groups} kinds");
+        }
+        kinds.odds.try_reserve(chosen.unwrap_or(weights).len())?;
+        kinds.odds.set(chosen.unwrap_or(weights));
+        kinds.odds.overridden = chosen.is_some();
+        if let Some(mix) = &self.mix {
+            ensure!(
+                kinds.rearrange(&mix.order, &mix.turns),
+                "the mix's order does not fit its objects"
+            );
+            kinds.odds.set_dealt(mix.dealt);
+        }
+        Ok(kinds)
+    }
+
+    fn restore_random(
+        &self,
+        state: &mut State,
+        slots: &Slots,
+        storage: usize,
+    ) -> Result<(), LoadError> {
+        if let Some(partners) = &self.random_partners {
+            ensure!(state.kinds.is_none(), "a mix has random_partners");
+            let (positions, displaced) = RandomIndex::displaced(slots);
+            let is_whole = lists_each_once(partners, displaced, storage)?;
+            ensure!(is_whole, "random_partners does not list each displaced idle slot once");
+            state.random.start_with(positions.zip(partners.slots()), storage);
+        }
+        Ok(())
     }
 }
 
-fn lists_each_once(order: &List<u32>, slots: impl Iterator<Item = usize>) -> bool {
-    let mut sorted: Vec<usize> = order.slots().collect();
-    sorted.sort_unstable();
-    sorted.into_iter().eq(slots)
+/// Whether `list` holds exactly the slots of `members`, which are below `storage`, in any order.
+fn lists_each_once(
+    list: &List<u32>,
+    members: impl Iterator<Item = usize>,
+    storage: usize,
+) -> Result<bool, LoadError> {
+    let mut unlisted = Vec::new();
+    try_lengthen(&mut unlisted, storage.div_ceil(WORD), 0u64)?;
+    let count = members.map(|slot| unlisted[slot / WORD] |= bit(slot)).count();
+    let mut tick_off = |slot: usize| {
+        let word = unlisted.get_mut(slot / WORD).filter(|word| **word & bit(slot) != 0);
+        word.map(|word| *word ^= bit(slot)).is_some()
+    };
+    Ok(count == list.len() && list.slots().all(&mut tick_off))
 }

@@ -1,53 +1,125 @@
 //! Ending lives.
 
 use super::Pool;
-use super::engine::Engine;
-use crate::handle::Key;
-use crate::{Handle, Recipe};
+use super::parts::Parts;
+use crate::handle::{Handle, Key};
+use crate::recipe::Recipe;
+use crate::slots::Bits;
+use crate::store::PoolStore;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Makes a live object idle and its handle stale. False if `handle` is not live, so a double
     /// release does no harm. O(1).
+    ///
+    /// ```
+    /// let mut bullets = spawnpool::Pool::from_prefab("bullet", 8);
+    /// let (shot, _) = bullets.acquire()?;
+    /// assert!(bullets.release(shot) && !bullets.release(shot));
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<Tag>) -> bool {
-        self.engine.release(handle.key)
+        if self.parts.hears_releases() {
+            return self.release_with_parts(handle.key);
+        }
+        let Some((object, _)) = self.store.release(handle.key, false) else { return false };
+        self.recipe.on_release(object);
+        true
+    }
+
+    #[inline(never)]
+    fn release_with_parts(&mut self, key: Key) -> bool {
+        let Some(object) = end_life(&mut self.store, &mut self.parts, key) else { return false };
+        if self.parts.pooled {
+            self.recipe.on_release(object);
+        } else {
+            self.destroy_released(key.slot());
+        }
+        true
     }
 
     /// Releases each live handle, and returns how many there were. O(1) each.
+    ///
+    /// ```
+    /// let mut bullets = spawnpool::Pool::from_prefab("bullet", 8);
+    /// let hits = [bullets.acquire()?.0, bullets.acquire()?.0];
+    /// assert_eq!(bullets.release_many(hits), 2);
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     #[inline]
     pub fn release_many(&mut self, handles: impl IntoIterator<Item = Handle<Tag>>) -> usize {
         handles.into_iter().filter(|&handle| self.release(handle)).count()
     }
 
-    /// Releases the objects that `keep` rejects. A sweep.
+    /// Visits every live object, in slot order, and releases those that `keep` rejects.
+    ///
+    /// ```
+    /// let mut fuses = spawnpool::Pool::from_prefab(2, 8);
+    /// fuses.acquire()?;
+    /// *fuses.acquire()?.1 = 1;
+    /// fuses.retain(|_, ticks| { *ticks -= 1; *ticks > 0 });
+    /// assert_eq!(fuses.len(), 1);
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<Tag>, &mut T) -> bool) {
-        self.engine.retain(|key, object| keep(key.tagged(), object));
+        if !self.parts.pooled {
+            return self.retain_unpooled(&mut keep);
+        }
+        let Self { store, recipe, parts, .. } = self;
+        store.retain(
+            |key, object| keep(key.tagged(), object),
+            |object| recipe.on_release(object),
+            |store, index, mask| match parts.hears_releases() {
+                true => end_lives(store, parts, Bits::new(index, mask)),
+                false => store.release_word(index, mask),
+            },
+        );
     }
 
-    /// Releases every live object, and returns how many there were. O(1), or a sweep if the pool
-    /// has a release hook, is unpooled, or has made a random pick.
+    /// One release at a time, because each destroys its object and may shrink the storage.
+    #[inline(never)]
+    fn retain_unpooled(&mut self, keep: &mut impl FnMut(Handle<Tag>, &mut T) -> bool) {
+        let mut next = 0;
+        while let Some(key) = self.store.find(next, |key, object| !keep(key.tagged(), object)) {
+            next = key.slot() + 1;
+            self.release_with_parts(key);
+        }
+    }
+
+    /// Releases every live object, and returns how many there were. O(1), or O(kinds) in a mix. If
+    /// the pool has a release hook or is unpooled, it visits every live object.
     ///
     /// Idle objects keep what they hold until their next acquire. To let go of it at once, use
     /// [`recall_with`](Self::recall_with) or a release hook.
+    ///
+    /// ```
+    /// let mut bullets = spawnpool::Pool::from_prefab("bullet", 8);
+    /// let (shot, _) = bullets.acquire()?;
+    /// assert_eq!((bullets.recall_all(), bullets.get(shot)), (1, None));
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     #[inline]
     pub fn recall_all(&mut self) -> usize {
         let recalled = self.len();
-        let engine = &mut self.engine;
-        if R::HAS_RELEASE_HOOK || engine.books.idle.in_use() || !engine.books.pooled {
-            engine.retain(|_, _| false);
-            engine.store.empty_hand();
-        } else {
-            engine.store.recall();
-            if let Some(ages) = &mut engine.books.ages {
-                ages.clear();
-            }
+        if recalled > 0 && (R::HAS_RELEASE_HOOK || !self.parts.pooled) {
+            self.retain(|_, _| false);
         }
-        engine.books.robin = 0;
+        self.store.recall();
+        self.parts.edit().recalled();
         recalled
     }
 
-    /// Like [`recall_all`](Self::recall_all), showing each object to `tidy` first. A sweep.
+    /// Like [`recall_all`](Self::recall_all), but visits every live object, and shows it to `tidy`
+    /// before any release hook.
+    ///
+    /// ```
+    /// let (mut bodies, mut freed) = (spawnpool::Pool::from_prefab(0, 8), Vec::new());
+    /// *bodies.acquire()?.1 = 17;
+    /// bodies.recall_with(|_, body| freed.push(*body));
+    /// assert_eq!(freed, [17]);
+    /// # Ok::<(), spawnpool::AcquireError>(())
+    /// ```
     pub fn recall_with(&mut self, mut tidy: impl FnMut(Handle<Tag>, &mut T)) -> usize {
         let recalled = self.len();
         self.retain(|handle, object| {
@@ -59,49 +131,23 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 }
 
-impl<T, R: Recipe<T>> Engine<T, R> {
-    #[inline(always)]
-    pub(super) fn release(&mut self, key: Key) -> bool {
-        if !self.books.plain {
-            return self.release_with_books(key);
-        }
-        self.store.release(key).map(|object| self.recipe.on_release(object)).is_some()
-    }
+/// Ends a life and tells the parts. The release hook is left to the caller.
+#[inline(always)]
+pub(super) fn end_life<'a, T>(
+    store: &'a mut PoolStore<T>,
+    parts: &mut Parts,
+    key: Key,
+) -> Option<&'a mut T> {
+    let (object, slots) = store.release(key, parts.picks_slots())?;
+    parts.life_ended(key.slot(), slots);
+    Some(object)
+}
 
-    #[inline(never)]
-    fn release_with_books(&mut self, key: Key) -> bool {
-        let picks_at_random = self.books.idle.in_use();
-        let object = if picks_at_random {
-            self.store.release_past_hand(key)
-        } else {
-            self.store.release(key)
-        };
-        let Some(object) = object else { return false };
-        self.books.released(key.slot());
-        if self.books.pooled {
-            self.recipe.on_release(object);
-        } else {
-            self.destroy_released(key.slot());
-        }
-        true
-    }
-
-    #[inline(never)]
-    fn destroy_released(&mut self, slot: usize) {
-        let mut object = self.take_idle(slot);
-        self.recipe.on_release(&mut object);
-    }
-
-    #[inline]
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(Key, &mut T) -> bool) {
-        if R::HAS_RELEASE_HOOK || self.books.hears_releases() {
-            let mut next = 0;
-            while let Some(key) = self.store.find(next, |key, object| !keep(key, object)) {
-                next = key.slot() + 1;
-                self.release(key);
-            }
-        } else {
-            self.store.retain(keep, |_| {}, |store, index, mask| store.release_word(index, mask));
+#[inline(never)]
+fn end_lives<T>(store: &mut PoolStore<T>, parts: &mut Parts, live: Bits) {
+    for slot in live {
+        if let Some(key) = store.slots().live_key(slot) {
+            end_life(store, parts, key);
         }
     }
 }

@@ -2,8 +2,10 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use super::Pool;
+use crate::error::AcquireError;
+use crate::handle::Handle;
+use crate::recipe::{Prefab, Recipe};
 use crate::unwind::finish_despite_panic;
-use crate::{AcquireError, Handle, Prefab, Recipe};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Acquires a scratch object that is released when the guard is dropped. O(1). The guard
@@ -36,9 +38,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     ) -> Result<Scoped<'_, T, R, Tag, N>, AcquireError> {
         // A recycling pool would otherwise take back the guard's own objects.
         if N > self.limit() {
-            return Err(self.engine.full());
+            return Err(self.full());
         }
-        self.engine.reserve_lives(N)?;
+        self.reserve_lives(N)?;
         let mut scoped = Scoped { pool: self, handles: [Handle::null(); N] };
         for handle in &mut scoped.handles {
             *handle = scoped.pool.acquire()?.0;

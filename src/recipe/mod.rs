@@ -5,7 +5,7 @@ mod prefab;
 
 use core::fmt;
 
-pub use hooks::{AcquireHook, ReleaseHook};
+pub use hooks::{AcquireHook, Hooked, ReleaseHook};
 pub use prefab::Prefab;
 
 /// How a [`Pool`](crate::Pool) builds, resets and tidies its objects.
@@ -32,14 +32,19 @@ pub use prefab::Prefab;
 /// # Ok::<(), spawnpool::AcquireError>(())
 /// ```
 pub trait Recipe<T> {
-    /// Set this to `false` if you leave [`on_release`](Self::on_release) empty. Recall is then
-    /// O(1), and `retain` works 64 slots at a time.
+    /// Set this to `false` if you leave [`on_release`](Self::on_release) empty. Recall is then O(1).
     const HAS_RELEASE_HOOK: bool = true;
+
+    /// Set this to `true` if [`reset`](Self::reset) overwrites the whole object, whatever kind it
+    /// was. The pool then changes an object's kind by a reset instead of building a new object,
+    /// and leaves idle objects out of a save.
+    const RESET_OVERWRITES: bool = false;
 
     /// Makes a new object.
     fn build(&mut self, kind: usize) -> T;
 
-    /// Wipes an object's last life. Runs at every acquire, the first included.
+    /// Wipes an object's last life. Runs at every acquire, the first included. `kind` is the one
+    /// that the object was built as, unless [`RESET_OVERWRITES`](Self::RESET_OVERWRITES) is set.
     fn reset(&mut self, object: &mut T, kind: usize);
 
     /// Runs once at the start of each life, after the reset.
@@ -47,12 +52,14 @@ pub trait Recipe<T> {
     fn on_acquire(&mut self, _object: &mut T) {}
 
     /// Runs once at the end of each life, however it ends: release, retain, recall, timer,
-    /// recycling, rebuild or the pool's drop. The handle is already stale.
+    /// recycling, clear or rebuild. Cloning, `clone_from`, loading and dropping a pool end no life,
+    /// and do not run it.
     #[inline]
     fn on_release(&mut self, _object: &mut T) {}
 
-    /// Each kind's share of the objects, read when the pool is made. A kind of weight 0 is never
-    /// built; if no kind has weight, kind 0 is.
+    /// Each kind's spawn odds, read when the pool is made and after
+    /// [`recipe_mut`](crate::Pool::recipe_mut). A kind of weight 0 spawns only through
+    /// [`acquire_kind`](crate::Pool::acquire_kind). If no kind has weight, kind 0 has it all.
     fn weights(&self) -> &[u32] {
         &[1]
     }
@@ -68,7 +75,7 @@ pub trait Recipe<T> {
     where
         Self: Sized,
     {
-        AcquireHook { recipe: self, hook }
+        Hooked { recipe: self, hook }
     }
 
     /// Adds a closure to [`on_release`](Self::on_release). O(1).
@@ -90,7 +97,7 @@ pub trait Recipe<T> {
     where
         Self: Sized,
     {
-        ReleaseHook { recipe: self, hook }
+        Hooked { recipe: self, hook }
     }
 }
 

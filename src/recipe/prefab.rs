@@ -2,7 +2,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{HookedPrefab, Recipe};
-use crate::PrefabError;
+use crate::error::PrefabError;
 
 /// The default recipe: objects are clones of one or more originals, one for each kind.
 ///
@@ -32,7 +32,7 @@ impl<T> Prefab<T> {
         Self { originals: vec![original], weights: vec![1], pooled: true }
     }
 
-    /// Several kinds in equal shares. O(kinds).
+    /// Several kinds that spawn equally often. O(kinds).
     ///
     /// # Errors
     /// If there are none.
@@ -40,20 +40,28 @@ impl<T> Prefab<T> {
         Self::weighted(originals.into_iter().map(|original| (original, 1)))
     }
 
-    /// Several kinds, each with a share that follows its weight. O(kinds).
+    /// Several kinds, each with its spawn odds. O(kinds).
     ///
     /// # Errors
-    /// If there are none, or all have weight 0.
+    /// If there are none, all have weight 0, or there is no memory.
     pub fn weighted(originals: impl IntoIterator<Item = (T, u32)>) -> Result<Self, PrefabError> {
-        let (originals, weights): (Vec<T>, Vec<u32>) = originals.into_iter().unzip();
-        match weights.iter().max() {
+        let mut prefab = Self { originals: Vec::new(), weights: Vec::new(), pooled: true };
+        for (original, weight) in originals {
+            let reserved = prefab.originals.try_reserve(1).and(prefab.weights.try_reserve(1));
+            reserved.map_err(|error| PrefabError::Capacity(error.into()))?;
+            prefab.originals.push(original);
+            prefab.weights.push(weight);
+        }
+        match prefab.weights.iter().max() {
             None => Err(PrefabError::Empty),
             Some(0) => Err(PrefabError::NoWeight),
-            Some(_) => Ok(Self { originals, weights, pooled: true }),
+            Some(_) => Ok(prefab),
         }
     }
 
-    /// Makes release destroy the object, for things too rare or too large to keep. O(1).
+    /// Makes release destroy the object, for things too rare or too large to keep. The pool gives
+    /// its storage back whenever the top three quarters of it are empty, so it allocates as it goes.
+    /// O(1).
     #[must_use]
     pub fn unpooled(self) -> Self {
         Self { pooled: false, ..self }
@@ -70,12 +78,13 @@ impl<T: Clone> Prefab<T> {
 
 impl<T: Clone> Recipe<T> for Prefab<T> {
     const HAS_RELEASE_HOOK: bool = false;
+    const RESET_OVERWRITES: bool = true;
 
     fn build(&mut self, kind: usize) -> T {
         self.originals[kind].clone()
     }
 
-    #[inline]
+    #[inline(always)]
     fn reset(&mut self, object: &mut T, kind: usize) {
         object.clone_from(&self.originals[kind]);
     }
@@ -93,6 +102,13 @@ impl<T: Clone> Recipe<T> for Prefab<T> {
 impl<T> AsRef<[T]> for Prefab<T> {
     fn as_ref(&self) -> &[T] {
         &self.originals
+    }
+}
+
+/// The originals, by kind.
+impl<T> AsMut<[T]> for Prefab<T> {
+    fn as_mut(&mut self) -> &mut [T] {
+        &mut self.originals
     }
 }
 

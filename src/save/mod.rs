@@ -14,41 +14,40 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 //!
-//! Idle objects are saved like live ones, so an empty buffer loads without its spare capacity. To
-//! build them afresh, call `trim(0)` and `prewarm`, on every copy that must replay the same.
+//! A prefab pool saves only its live objects, and a load builds the idle ones again. Other recipes
+//! may leave state in an idle object, so theirs are saved: see
+//! [`Recipe::RESET_OVERWRITES`]. An empty buffer loads without its spare capacity.
 //!
 //! The `Saved*` types load the same bytes in two steps: parse, then `restore`. Use them to supply
 //! a recipe made of closures, or to get a [`LoadError`] from a format that discards error
 //! messages, as postcard does. docs/save-format.md describes the bytes.
 
 mod envelope;
-mod error;
 mod handles;
-mod list;
 mod recipes;
 mod records;
 mod scenes;
+mod unit;
 
-use alloc::string::String;
 use core::fmt;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use envelope::Envelope;
-pub use envelope::FORMAT_VERSION;
-pub use error::LoadError;
-pub(crate) use error::ensure;
-pub(crate) use list::List;
-use records::{ArenaRecord, EntryRecord, PoolRecord, Slotted};
+use records::{AnyManager, ParsedArena, ParsedArenaV1, ParsedManagerV1, ParsedPool, ParsedPoolV1};
 pub use scenes::SavedScenes;
 
-use crate::{Arena, Pool, PoolManager, Recipe};
+use crate::arena::Arena;
+use crate::manager::PoolManager;
+use crate::pool::Pool;
+use crate::recipe::Recipe;
+pub use crate::record::{FORMAT_VERSION, LoadError};
 
 /// An [`Arena`]'s save, parsed but not yet checked.
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub struct SavedArena<T>(Envelope<ArenaRecord<Slotted<T>>, ArenaRecord<Slotted<T>>>);
+pub struct SavedArena<T>(Envelope<ParsedArenaV1<T>, ParsedArena<T>>);
 
 impl<T> SavedArena<T> {
     /// Checks the save and builds the arena. O(capacity).
@@ -81,7 +80,7 @@ impl<T> SavedArena<T> {
 /// ```
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub struct SavedPool<T, S = ()>(Envelope<PoolRecord<Slotted<T>, S>, PoolRecord<Slotted<T>, S>>);
+pub struct SavedPool<T, S = ()>(Envelope<ParsedPoolV1<T, S>, ParsedPool<T, S>>);
 
 impl<T, S> SavedPool<T, S> {
     /// Checks the save and builds the pool, with the recipe that `recipe` makes from the saved
@@ -101,23 +100,19 @@ impl<T, S> SavedPool<T, S> {
 /// A [`PoolManager`]'s save, parsed but not yet checked. `S` is as in [`SavedPool`].
 #[derive(Deserialize)]
 #[serde(transparent)]
-pub struct SavedManager<T, S = ()>(Envelope<ManagerRecord<T, S>, ManagerRecord<T, S>>);
-
-type ManagerRecord<T, S> = ArenaRecord<Slotted<SavedEntry<T, S>>>;
-type SavedEntry<T, S> = EntryRecord<String, PoolRecord<Slotted<T>, S>>;
+pub struct SavedManager<T, S = ()>(Envelope<ParsedManagerV1<T, S>, AnyManager<T, S>>);
 
 impl<T, S> SavedManager<T, S> {
     /// Checks the save and builds the manager. `recipe` gets each pool's name and saved recipe.
     /// O(capacity).
     ///
     /// # Errors
-    /// As [`SavedPool::restore`], or if two pools share a name. The pools restored by then are
-    /// dropped, which runs their release hooks.
+    /// As [`SavedPool::restore`], or if two pools share a name.
     pub fn restore<R: Recipe<T>>(
         self,
         recipe: impl FnMut(&str, S) -> R,
     ) -> Result<PoolManager<T, R>, LoadError> {
-        records::restore_manager(self.0.open()?, recipe)
+        self.0.open()?.restore(recipe)
     }
 }
 
@@ -147,17 +142,13 @@ impl<T: Serialize, Tag> Serialize for Arena<T, Tag> {
 
 impl<T: Serialize, R: Recipe<T> + Serialize, Tag> Serialize for Pool<T, R, Tag> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        envelope::serialize(&records::of_pool(self), serializer)
+        envelope::serialize(&records::of_pool(self, serializer.is_human_readable()), serializer)
     }
 }
 
 impl<T: Serialize, R: Recipe<T> + Serialize> Serialize for PoolManager<T, R> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let record = records::of_arena(&self.entries, |entry| EntryRecord {
-            name: &entry.name,
-            pool: records::of_pool(&entry.pool),
-        });
-        envelope::serialize(&record, serializer)
+        envelope::serialize(&records::of_manager(self, serializer.is_human_readable()), serializer)
     }
 }
 

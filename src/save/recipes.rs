@@ -3,8 +3,8 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::List;
-use crate::recipe::{AcquireHook, FromFn, Prefab, ReleaseHook};
+use crate::recipe::{FromFn, Hooked, Prefab};
+use crate::record::List;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Prefab")]
@@ -35,14 +35,7 @@ impl<Build, Reset> Serialize for FromFn<Build, Reset> {
 }
 
 /// As the recipe without its hook.
-impl<R: Serialize, F> Serialize for AcquireHook<R, F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.recipe.serialize(serializer)
-    }
-}
-
-/// As the recipe without its hook.
-impl<R: Serialize, F> Serialize for ReleaseHook<R, F> {
+impl<R: Serialize, F, const ON_RELEASE: bool> Serialize for Hooked<R, F, ON_RELEASE> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.recipe.serialize(serializer)
     }

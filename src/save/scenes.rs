@@ -1,15 +1,16 @@
 //! Serde for scene caches and their keys.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::envelope::{self, Envelope};
-use super::error::LoadError;
-use super::list::{List, Streamed};
+use crate::error::CapacityError;
+use crate::record::LoadError;
+use crate::record::{List, Streamed, Text};
 use crate::scene::{SceneCache, SceneKey};
 
 /// Stands for any capacity from here up. No cache can fill it, and unlike `usize::MAX` it fits in
@@ -157,8 +158,11 @@ impl Serialize for SceneKey {
 /// The parts may come in any order, as in [`SceneKey::merged`].
 impl<'de> Deserialize<'de> for SceneKey {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let KeyRecord::<String, List<String>> { base, parts } =
-            KeyRecord::deserialize(deserializer)?;
-        Ok(Self::merged(base, parts.0))
+        let KeyRecord::<Text, List<Text>> { base, parts } = KeyRecord::deserialize(deserializer)?;
+        let mut names = Vec::new();
+        let reserved = names.try_reserve_exact(parts.len());
+        reserved.map_err(|_| D::Error::custom(CapacityError::OutOfMemory))?;
+        names.extend(parts.0.into_iter().map(|part| part.0));
+        Ok(Self::from_parts(base.0, names))
     }
 }

@@ -23,10 +23,13 @@ impl SceneKey {
         base: impl Into<String>,
         parts: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        let mut parts: Vec<String> = parts.into_iter().map(Into::into).collect();
+        Self::from_parts(base.into(), parts.into_iter().map(Into::into).collect())
+    }
+
+    pub(crate) fn from_parts(base: String, mut parts: Vec<String>) -> Self {
         parts.sort_unstable();
         parts.dedup();
-        Self { base: base.into(), parts }
+        Self { base, parts }
     }
 
     /// The base scene's name. Takes constant time.

@@ -7,7 +7,6 @@ use core::ops::Range;
 use super::bits::{Bits, WORD, bit, bits_from, low_bits};
 use super::{Slots, Word};
 use crate::error::CapacityError;
-use crate::generation::Generation;
 use crate::handle::MAX_SLOTS;
 
 /// What `storage` becomes when it must grow by `missing`. The rule is the crate's own rather than
@@ -18,6 +17,15 @@ pub(crate) fn grown_storage(storage: usize, missing: usize) -> Result<usize, Cap
         Some(needed) if needed <= MAX_SLOTS => Ok(needed.max(storage * 2).min(MAX_SLOTS)),
         _ => Err(CapacityError::TooManySlots),
     }
+}
+
+/// What `storage` becomes when it grows by `missing` one slot at a time, doubling whenever it is
+/// full. A batch uses this, so that it leaves the state that single calls would.
+#[inline]
+pub(crate) fn doubled_storage(storage: usize, missing: usize) -> Result<usize, CapacityError> {
+    grown_storage(storage, missing)?;
+    let unit = storage.max(1);
+    Ok(((storage + missing).div_ceil(unit).next_power_of_two() * unit).min(MAX_SLOTS))
 }
 
 /// Pads a per-slot table to at least `len` entries.
@@ -34,6 +42,17 @@ pub(crate) fn try_lengthen<T: Clone>(
     Ok(())
 }
 
+/// `Vec::shrink_to_fit`, which would abort if the allocator refused.
+pub(super) fn try_shrink<T: Copy>(table: &mut Vec<T>) -> Result<(), CapacityError> {
+    if table.capacity() > table.len() {
+        let mut exact = Vec::new();
+        exact.try_reserve_exact(table.len())?;
+        exact.extend_from_slice(table);
+        *table = exact;
+    }
+    Ok(())
+}
+
 impl Slots {
     /// Adds closed slots until there are at least `count`.
     pub(crate) fn try_extend_to(&mut self, count: usize) -> Result<(), CapacityError> {
@@ -46,7 +65,8 @@ impl Slots {
         if words > WORD {
             self.word_sets().into_iter().try_for_each(|set| set.try_reserve(words))?;
         }
-        self.try_remember(count)?;
+        self.generations.try_reserve_exact(words - old_words)?;
+        self.unfold_to(words);
         self.words.resize(words, Word::CLOSED);
         if words > WORD {
             self.index_words();
@@ -56,14 +76,10 @@ impl Slots {
         Ok(())
     }
 
-    /// Makes sure that the first `count` slots have a generation.
-    pub(crate) fn try_remember(&mut self, count: usize) -> Result<(), CapacityError> {
-        try_lengthen(&mut self.generations, count.div_ceil(WORD), [Generation::UNUSED; WORD])
-    }
-
-    /// How many slots have a generation.
-    pub(crate) fn remembered_len(&self) -> usize {
-        self.generations.len() * WORD
+    /// Makes room, so that `clone_from(source)` allocates nothing.
+    pub(crate) fn try_reserve_like(&mut self, source: &Self) -> Result<(), CapacityError> {
+        self.floors.try_reserve_exact(source.floors.len().saturating_sub(self.floors.len()))?;
+        self.try_extend_to(source.words.len() * WORD)
     }
 
     fn word_sets(&mut self) -> [&mut super::WordSet; 3] {
@@ -169,6 +185,12 @@ impl Slots {
         self.usable_mask(slot / WORD) & bit(slot) != 0
     }
 
+    /// Whether any slot from `start` up is usable. O(1).
+    pub(crate) fn has_usable_from(&self, start: usize) -> bool {
+        self.usable_mask(start / WORD) & bits_from(start) != 0
+            || self.usable_words.first_from(start / WORD + 1).is_some()
+    }
+
     /// The slots in `0..end` whose bits are set in `mask_of` their word's index.
     pub(crate) fn slots_in(
         &self,
@@ -192,40 +214,16 @@ impl Slots {
         self.slots_in(end, |index| self.idle_mask(index))
     }
 
-    /// How many slots it takes to cover every one that was ever used.
-    pub(super) fn used_len(&self) -> usize {
-        let generations = self.generations.as_flattened();
-        generations
-            .iter()
-            .rposition(|&stored| stored != Generation::UNUSED)
-            .map_or(0, |last| last + 1)
-    }
-
-    /// Frees what can be freed from `storage` up, where all slots are closed. Generations that have
-    /// been used stay, or their handles would come back.
-    pub(crate) fn shrink_to(&mut self, storage: usize) {
+    /// Frees the words from `storage` up, where all slots are closed. If there is no memory for
+    /// their floors, they stay.
+    pub(crate) fn try_shrink_to(&mut self, storage: usize) -> Result<(), CapacityError> {
         let words = storage.div_ceil(WORD);
-        self.generations.truncate(storage.max(self.used_len()).div_ceil(WORD));
+        self.try_fold_from(words)?;
         self.words.truncate(words);
         self.watermark = self.watermark.min(words * WORD);
         self.index_words();
-        self.generations.shrink_to_fit();
-        self.words.shrink_to_fit();
-        self.word_sets().into_iter().for_each(|set| set.shrink_to_fit());
-    }
-
-    /// Ends every life, and makes every handle that `past` issued stale here too. All of `past`
-    /// is closed. The longer of the two tables is kept, so nothing is allocated.
-    pub(crate) fn inherit(&mut self, mut past: Self) {
-        self.recall();
-        self.raise_watermark_past(MAX_SLOTS);
-        if past.generations.len() > self.generations.len() {
-            mem::swap(&mut self.generations, &mut past.generations);
-        }
-        let own = self.generations.as_flattened_mut();
-        for (own, &other) in own.iter_mut().zip(past.generations.as_flattened()) {
-            *own = other.max(*own);
-        }
-        self.recall();
+        self.word_sets().into_iter().try_for_each(|set| set.try_shrink())?;
+        try_shrink(&mut self.generations)?;
+        try_shrink(&mut self.words)
     }
 }

@@ -7,10 +7,12 @@ use crate::generation::Generation;
 impl Slots {
     pub(crate) fn check_invariants(&self, storage: usize) {
         let raised = self.watermark / WORD;
-        let past_words = self.generations[self.words.len()..].as_flattened();
-        assert!(past_words.iter().all(|stored| !stored.is_live()));
+        assert_eq!(self.generations.len(), self.words.len());
+        let ends = self.floors.iter().map(|floor| floor.end as usize);
+        assert!([self.words.len() * WORD].into_iter().chain(ends).is_sorted_by(|a, b| a < b));
+        assert!(self.floors.iter().all(|floor| !floor.generation.is_live()));
         assert!(self.watermark % WORD == 0 && raised <= self.words.len());
-        assert_eq!(storage.div_ceil(WORD), self.words.len());
+        assert!(storage <= self.words.len() * WORD);
         assert!(self.hand == 0 || self.hand_word() < raised);
         assert!(self.idle_words.members().eq((0..raised).filter(|&i| self.words[i].idle != 0)));
         let usable_words = (0..self.words.len()).filter(|&index| self.usable_mask(index) != 0);

@@ -5,8 +5,8 @@
 
 mod batch;
 mod bits;
+mod floors;
 mod growth;
-mod idle_index;
 mod invariants;
 mod order;
 mod queue;
@@ -21,12 +21,12 @@ mod word_set;
 
 use alloc::vec::Vec;
 
-pub(crate) use bits::{Bits, WORD};
-pub(crate) use growth::{grown_storage, try_lengthen};
-pub(crate) use idle_index::IdleIndex;
+pub(crate) use bits::{Bits, WORD, bit, low_bits};
+use floors::Floor;
+pub(crate) use growth::{doubled_storage, grown_storage, try_lengthen};
 pub(crate) use queue::SlotQueue;
 #[cfg(feature = "serde")]
-pub(crate) use record::SlotsRecord;
+pub(crate) use record::{SlotsRecord, SlotsRecordV1};
 pub(crate) use walk::LiveSlots;
 use word_set::WordSet;
 
@@ -52,8 +52,7 @@ impl Word {
 }
 
 pub(crate) struct Slots {
-    /// Below the watermark, odd means live, so a lookup never reads `words`. After a shrink it is
-    /// longer than `words`, and the slots past those are closed.
+    /// Below the watermark, odd means live, so a lookup never reads `words`.
     generations: Vec<[Generation; WORD]>,
     words: Vec<Word>,
     /// A multiple of 64. No slot from here up is live, whatever its generation says.
@@ -71,6 +70,10 @@ pub(crate) struct Slots {
     usable_words: WordSet,
     /// Includes every word with a closed slot that is not worn out.
     closed_words: WordSet,
+    /// The generations past the last word, where every slot is closed.
+    floors: Vec<Floor>,
+    /// Whether a handle from another arena has been inserted here.
+    mirrors: bool,
 }
 
 impl Slots {
@@ -86,6 +89,8 @@ impl Slots {
             idle_words: WordSet::new(),
             usable_words: WordSet::new(),
             closed_words: WordSet::new(),
+            floors: Vec::new(),
+            mirrors: false,
         }
     }
 
@@ -121,7 +126,7 @@ impl Slots {
         match self.generations.as_flattened().get(slot) {
             Some(&stored) if slot < self.watermark => stored,
             Some(stored) => stored.ended(),
-            None => Generation::UNUSED,
+            None => self.floor_of(slot),
         }
     }
 
@@ -167,6 +172,8 @@ impl Clone for Slots {
         self.idle_words.copy_from(&source.idle_words);
         self.usable_words.copy_from(&source.usable_words);
         self.closed_words.copy_from(&source.closed_words);
+        self.floors.clone_from(&source.floors);
+        self.mirrors = source.mirrors;
         (self.hand, self.hand_base) = (source.hand, source.hand_base);
         (self.watermark, self.live, self.usable) = (source.watermark, source.live, source.usable);
     }

@@ -1,10 +1,10 @@
 use alloc::vec::Vec;
 
 use super::try_lengthen;
-use crate::CapacityError;
+use crate::error::CapacityError;
 
-/// Stands for the queue's two ends, as if they were one more slot.
-const ENDS: u32 = u32::MAX;
+/// Stands in `oldest` while the queue is empty.
+const NO_SLOT: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Link {
@@ -12,55 +12,73 @@ struct Link {
     newer: u32,
 }
 
-const UNLINKED: Link = Link { older: ENDS, newer: ENDS };
-
-/// Slots from oldest to newest, any of which can leave in O(1): a ring of links, one per slot.
+/// Slots from oldest to newest, any of which can leave in O(1). They form a ring, in which the
+/// oldest follows the newest.
 pub(crate) struct SlotQueue {
     links: Vec<Link>,
-    ends: Link,
+    oldest: u32,
 }
 
 impl SlotQueue {
     pub(crate) const fn new() -> Self {
-        Self { links: Vec::new(), ends: UNLINKED }
+        Self { links: Vec::new(), oldest: NO_SLOT }
     }
 
     pub(crate) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
-        try_lengthen(&mut self.links, storage, UNLINKED)
+        try_lengthen(&mut self.links, storage, Link { older: 0, newer: 0 })
     }
 
-    #[inline]
-    fn link_mut(&mut self, slot: u32) -> &mut Link {
-        self.links.get_mut(slot as usize).unwrap_or(&mut self.ends)
+    #[inline(always)]
+    pub(crate) fn oldest(&self) -> Option<usize> {
+        let oldest = self.oldest as usize;
+        (oldest < self.links.len()).then_some(oldest)
     }
 
-    #[inline]
+    /// Adds `slot` as the newest.
+    #[inline(always)]
     pub(crate) fn push(&mut self, slot: usize) {
-        let newest = self.ends.older;
-        self.links[slot] = Link { older: newest, newer: ENDS };
-        self.link_mut(newest).newer = slot as u32;
-        self.ends.older = slot as u32;
+        let (links, pushed) = (self.links.as_mut_slice(), slot as u32);
+        links[slot] = match links.get_mut(self.oldest as usize) {
+            Some(oldest) => {
+                let newest = core::mem::replace(&mut oldest.older, pushed);
+                links[newest as usize].newer = pushed;
+                Link { older: newest, newer: self.oldest }
+            }
+            None => {
+                self.oldest = pushed;
+                Link { older: pushed, newer: pushed }
+            }
+        };
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, slot: usize) {
-        let Link { older, newer } = self.links[slot];
-        self.link_mut(older).newer = newer;
-        self.link_mut(newer).older = older;
+        let links = self.links.as_mut_slice();
+        let Link { older, newer } = links[slot];
+        links[older as usize].newer = newer;
+        links[newer as usize].older = older;
+        if self.oldest == slot as u32 {
+            self.oldest = if newer == self.oldest { NO_SLOT } else { newer };
+        }
+    }
+
+    /// Makes the oldest slot the newest. The queue is not empty.
+    #[inline(always)]
+    pub(crate) fn rotate(&mut self) {
+        self.oldest = self.links[self.oldest as usize].newer;
     }
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        self.ends = UNLINKED;
+        self.oldest = NO_SLOT;
     }
 
     /// Oldest first.
     #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
-        let mut next = self.ends.newer as usize;
-        core::iter::from_fn(move || {
-            let newer = self.links.get(next)?.newer as usize;
-            Some(core::mem::replace(&mut next, newer))
+        core::iter::successors(self.oldest(), |&slot| {
+            let newer = self.links[slot].newer;
+            (newer != self.oldest).then_some(newer as usize)
         })
     }
 
@@ -71,16 +89,13 @@ impl SlotQueue {
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.links.clone_from(&source.links);
-        self.ends = source.ends;
+        self.oldest = source.oldest;
     }
 
     pub(crate) fn check_invariants(&self, members: impl Iterator<Item = usize>) {
         let mut queued: Vec<usize> = self.iter().take(self.links.len() + 1).collect();
-        let newest = queued.iter().fold(ENDS, |older, &slot| {
-            assert_eq!(self.links[slot].older, older);
-            slot as u32
-        });
-        assert_eq!(self.ends.older, newest);
+        let newer = |slot: usize| self.links[self.links[slot].newer as usize];
+        assert!(queued.iter().all(|&slot| newer(slot).older as usize == slot));
         queued.sort_unstable();
         assert!(queued.into_iter().eq(members));
     }

@@ -75,6 +75,43 @@ impl Slots {
         Some(NextLife { key: Key::new(slot, generation), rest: hand & (hand - 1), slots: self })
     }
 
+    /// The next life of `slot`, unless the slot is not idle, is worn out, is in the hand or is above
+    /// the watermark.
+    #[inline(always)]
+    pub(crate) fn next_life_at(&mut self, slot: usize) -> Option<ChosenLife<'_>> {
+        if slot >= self.watermark {
+            return None;
+        }
+        // SAFETY: the slot was just compared with the watermark.
+        let (idle, generation) = unsafe { (self.word_of(slot).idle, self.stored(slot)) };
+        if idle & bit(slot) == 0 || generation.is_worn_out() {
+            return None;
+        }
+        Some(ChosenLife { key: Key::new(slot, generation), rest: idle ^ bit(slot), slots: self })
+    }
+
+    /// The life in progress in `slot`, if there is one and it is not the slot's last.
+    #[inline(always)]
+    pub(crate) fn renewable_key(&self, slot: usize) -> Option<Key> {
+        if slot >= self.watermark {
+            return None;
+        }
+        // SAFETY: the slot was just compared with the watermark.
+        let generation = unsafe { self.stored(slot) };
+        let key = Key::new(slot, generation);
+        (generation.is_live() && !key.life.is_last()).then_some(key)
+    }
+
+    /// Ends the life in `slot` and starts the next, if there is a
+    /// [`renewable_key`](Self::renewable_key).
+    #[inline(always)]
+    pub(crate) fn renew(&mut self, slot: usize) -> Option<Key> {
+        let next = Key::new(slot, self.renewable_key(slot)?.life.after());
+        // SAFETY: the slot is live, so it is below the watermark.
+        unsafe { self.store(slot, next.life.during()) };
+        Some(next)
+    }
+
     /// Ends the life that `key` names. False if it is not live. Calls `goes_next` if the slot will
     /// be the next handed out.
     #[inline(always)]
@@ -159,5 +196,30 @@ impl NextLife<'_> {
         self.slots.hand = self.rest;
         self.slots.live += 1;
         self.key
+    }
+}
+
+/// An idle slot outside the hand, about to go live. Dropping this leaves it idle.
+pub(crate) struct ChosenLife<'a> {
+    slots: &'a mut Slots,
+    key: Key,
+    /// The word's `idle` mask without this slot.
+    rest: u64,
+}
+
+impl ChosenLife<'_> {
+    #[inline(always)]
+    pub(crate) fn start(self) -> Key {
+        let Self { slots, key, rest } = self;
+        // SAFETY: `next_life_at` found the slot below the watermark, which has not moved since.
+        unsafe {
+            slots.store(key.slot(), key.life.during());
+            slots.word_of(key.slot()).idle = rest;
+        }
+        slots.live += 1;
+        if rest == 0 {
+            slots.idle_words.remove(key.slot() / WORD);
+        }
+        key
     }
 }

@@ -3,6 +3,8 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::bits::{Bits, WORD, bit, bits_from};
+use super::growth::try_shrink;
+use crate::error::CapacityError;
 
 /// A set of word indices that finds its next member in O(1).
 ///
@@ -160,8 +162,8 @@ impl WordSet {
         (self.few, self.lowest_leaf) = (source.few, source.lowest_leaf);
     }
 
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.nodes.shrink_to_fit();
+    pub(super) fn try_shrink(&mut self) -> Result<(), CapacityError> {
+        try_shrink(&mut self.nodes)
     }
 
     /// The members in order, as `first` finds them.
@@ -233,7 +235,7 @@ mod tests {
         }
         assert!(set.members().eq((0..10_000).step_by(100)));
         set.reset(1);
-        set.shrink_to_fit();
+        set.try_shrink().unwrap();
         assert_eq!(set.nodes.capacity(), 0);
     }
 }

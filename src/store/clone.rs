@@ -109,8 +109,8 @@ impl<T: Clone, const HOLDS_IDLE: bool> Clone for Store<T, HOLDS_IDLE> {
 
     fn clone_from(&mut self, source: &Self) {
         // With this much room, copying the slots below cannot fail half way.
-        (self.slots.try_remember(source.slots.remembered_len()))
-            .and_then(|()| self.try_extend_to(source.storage()))
+        (self.try_extend_to(source.storage()))
+            .and_then(|()| self.slots.try_reserve_like(&source.slots))
             .unwrap_or_else(|error| error.panic());
         if mem::needs_drop::<T>() {
             self.replace_values(source);

@@ -176,7 +176,8 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         let storage = self.slots.usable_slots().next_back().map_or(0, |last| last + 1);
         self.values.truncate(storage);
         self.values.shrink_to_fit();
-        self.slots.shrink_to(storage);
+        // The slots are still whole if this fails, only larger than they need be.
+        let _ = self.slots.try_shrink_to(storage);
     }
 
     pub(crate) fn check_invariants(&self) {

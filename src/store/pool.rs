@@ -15,13 +15,41 @@ impl<T> PoolStore<T> {
     }
 
     /// Starts the next life in the hand, which must be ready, after `prepare` has had the object.
+    /// It lends out the slots too, for the pool's bookkeeping.
     #[inline(always)]
-    pub(crate) fn acquire(&mut self, prepare: impl FnOnce(&mut T)) -> (Key, &mut T) {
+    pub(crate) fn acquire(&mut self, prepare: impl FnOnce(&mut T)) -> (Key, &mut T, &Slots) {
         let Some(next) = self.slots.next_life_in_hand() else { unreachable!("the hand is ready") };
         // SAFETY: the slot is idle, so it holds an object.
         let object = unsafe { &mut *place(&mut self.values, next.key().slot()) };
         prepare(object);
-        (next.start(), object)
+        (next.start(), object, &self.slots)
+    }
+
+    /// Whether `acquire_at(slot)` would succeed.
+    #[inline(always)]
+    pub(crate) fn is_ready_at(&mut self, slot: usize) -> bool {
+        self.slots.next_life_at(slot).is_some()
+    }
+
+    /// Like `acquire`, for a slot that is ready outside the hand.
+    #[inline(always)]
+    pub(crate) fn acquire_at(
+        &mut self,
+        slot: usize,
+        prepare: impl FnOnce(&mut T),
+    ) -> (Key, &mut T, &Slots) {
+        let Some(next) = self.slots.next_life_at(slot) else { unreachable!("the slot is ready") };
+        // SAFETY: the slot is idle, so it holds an object.
+        let object = unsafe { &mut *place(&mut self.values, slot) };
+        prepare(object);
+        (next.start(), object, &self.slots)
+    }
+
+    /// See [`Slots::renew`].
+    #[inline(always)]
+    pub(crate) fn renew(&mut self, slot: usize) -> Option<(Key, &mut T)> {
+        // SAFETY: the slot is live, so it holds an object.
+        self.slots.renew(slot).map(|key| (key, unsafe { self.value_mut(slot) }))
     }
 
     /// Starts up to `count` lives and returns how many.
@@ -38,18 +66,22 @@ impl<T> PoolStore<T> {
         })
     }
 
-    /// Ends a life and lends out the object, which is now idle.
+    /// Ends a life, and lends out the object, which is now idle, and the slots. With `past_hand`,
+    /// see [`Slots::release_past_hand`].
     #[inline(always)]
-    pub(crate) fn release(&mut self, key: Key) -> Option<&mut T> {
+    pub(crate) fn release(&mut self, key: Key, past_hand: bool) -> Option<(&mut T, &Slots)> {
+        if !(if past_hand { self.slots.release_past_hand(key) } else { self.end_life(key) }) {
+            return None;
+        }
         // SAFETY: the slot is now idle, so it still holds its object.
-        if self.end_life(key) { Some(unsafe { self.value_mut(key.slot()) }) } else { None }
+        Some((unsafe { &mut *place(&mut self.values, key.slot()) }, &self.slots))
     }
 
-    /// See [`Slots::release_past_hand`].
-    #[inline(always)]
-    pub(crate) fn release_past_hand(&mut self, key: Key) -> Option<&mut T> {
-        // SAFETY: the slot is now idle, so it still holds its object.
-        self.slots.release_past_hand(key).then(|| unsafe { self.value_mut(key.slot()) })
+    /// The object in a live or idle slot.
+    pub(crate) fn object_mut(&mut self, slot: usize) -> &mut T {
+        assert!(self.slots.is_usable(slot), "a closed slot holds no object");
+        // SAFETY: the slot is live or idle, so it holds an object.
+        unsafe { self.value_mut(slot) }
     }
 
     /// Shows each live object to `keep`, and each that it rejects to `tidy`. `release` then gets
@@ -80,20 +112,13 @@ impl<T> PoolStore<T> {
         unsafe { self.values[slot].assume_init_read() }
     }
 
-    /// Drops every object, live or idle, and the storage. Generations stay.
+    /// Drops every object, live or idle. Their handles stay stale.
     pub(crate) fn destroy_all(&mut self) {
         let mut slots = self.slots.clone();
         slots.recall();
         slots.close_from(0);
-        slots.shrink_to(0);
         drop(mem::replace(self, Self { slots, values: Vec::new() }));
-    }
-
-    /// Makes the handles of `past`, which has no objects left, stale here too.
-    pub(crate) fn inherit(&mut self, past: &mut Self) {
-        assert_eq!(past.slots.usable_len(), 0);
-        self.slots.inherit(mem::replace(&mut past.slots, Slots::new()));
-        past.values.clear();
+        self.shrink_storage();
     }
 
     // The slot operations below open and close nothing, so they cannot break the invariants.
@@ -103,16 +128,16 @@ impl<T> PoolStore<T> {
         self.slots.recall();
     }
 
+    /// See [`Slots::inherit`].
+    pub(crate) fn inherit(&mut self, past: &Self) {
+        self.slots.inherit(&past.slots);
+    }
+
     /// See [`Slots::release_word`].
     #[inline(always)]
     pub(crate) fn release_word(&mut self, index: usize, mask: u64) {
         assert!(mask & !self.slots.live_words().get(index) == 0, "only live slots are released");
         self.slots.release_word(index, mask);
-    }
-
-    #[inline(always)]
-    pub(crate) fn offer(&mut self, slot: usize) {
-        self.slots.offer(slot);
     }
 
     #[inline(always)]
@@ -128,6 +153,10 @@ impl<T> PoolStore<T> {
     #[inline(always)]
     pub(crate) fn empty_hand(&mut self) {
         self.slots.empty_hand();
+    }
+
+    pub(crate) fn raise_watermark_past(&mut self, slot: usize) {
+        self.slots.raise_watermark_past(slot);
     }
 
     pub(crate) fn first_closed(&mut self) -> usize {

@@ -60,3 +60,31 @@ fn run_as_written() -> Result<(), Box<dyn std::error::Error>> {
     assert!(scenes.contains("stages"));
     Ok(())
 }
+
+#[test]
+#[rustfmt::skip]
+fn odds_and_endings_run_as_written() -> Result<(), Box<dyn std::error::Error>> {
+    use spawnpool::{Pool, Prefab};
+    let mut rng = rand::rng();
+
+    // Weights are spawn odds, however few objects are built.
+    let mut enemies = Pool::from_recipe(Prefab::weighted([("bat", 70), ("imp", 25), ("ogre", 5)])?, 5);
+    enemies.acquire_random(&mut rng)?;
+    let (boss, _) = enemies.acquire_kind(2)?;
+    enemies.set_weights(&[0, 0, 1])?;                     // the next wave; live objects stay
+    *enemies.prefab_mut(2).unwrap() = "troll";            // a hot reload, for lives that start from now on
+    assert_eq!(*enemies.acquire_random(&mut rng)?.1, "troll");
+    assert_eq!((enemies[boss], enemies.kind(boss)), ("ogre", Some(2)));
+
+    // The caller sees every life end, with its own state at hand.
+    let mut stopped = Vec::new();
+    let mut voices = Pool::from_prefab("hum", 2).with_recycling(2);
+    let (oldest, _) = voices.acquire()?;
+    assert_eq!(voices.next_recycled(), None);
+    let (brief, _) = voices.acquire()?;
+    assert_eq!(voices.next_recycled(), Some(oldest));     // what any acquire would end now
+    voices.release_after(brief, 3);
+    assert_eq!(voices.tick_with(3, |handle, _voice| stopped.push(handle)), 1);
+    assert_eq!(stopped, [brief]);
+    Ok(())
+}

@@ -1,6 +1,6 @@
 use std::cell::RefCell;
 
-use spawnpool::{Handle, Pool, Prefab, Recipe};
+use spawnpool::{Handle, Pool, PoolManager, Prefab, Recipe};
 
 fn logged(log: &RefCell<String>, prefab: Prefab<char>) -> Pool<char, impl Recipe<char> + Clone> {
     let recipe = prefab
@@ -35,12 +35,45 @@ fn hooks_run_once_a_life_on_every_path() {
         *pool.acquire_next().unwrap().1 = 'b';
         assert_eq!(log.take(), "+a+", "recycling");
         drop(pool);
-        assert_eq!(log.take(), "b", "drop");
+        assert_eq!(log.take(), "", "drop");
     }
 }
 
 #[test]
-fn a_panicking_hook_does_not_stop_the_others_at_drop() {
+fn snapshots_run_no_hook() {
+    let log = RefCell::default();
+    let mut pools = PoolManager::default();
+    pools.register_pool("x", logged(&log, Prefab::new('x'))).unwrap();
+    pools.acquire("x").unwrap();
+    log.take();
+
+    let mut snapshot = pools.clone();
+    snapshot.clone_from(&pools);
+    drop(pools.clone());
+    snapshot.clone_from(&PoolManager::default());
+    drop(pools);
+    assert_eq!(log.take(), "");
+}
+
+#[test]
+fn a_managers_clear_and_rebuild_end_lives_and_remove_does_not() {
+    let log = RefCell::default();
+    let mut pools = PoolManager::default();
+    for name in ['a', 'b', 'c'] {
+        let id = pools.register_pool(name, logged(&log, Prefab::new(name))).unwrap();
+        pools.acquire(id).unwrap();
+    }
+    log.take();
+    let mut removed = pools.remove("a").unwrap();
+    assert_eq!((log.take().as_str(), removed.len()), ("", 1));
+    pools.rebuild("b", logged(&log, Prefab::new('z'))).unwrap();
+    pools.clear();
+    removed.recall_all();
+    assert_eq!(log.take(), "BCA");
+}
+
+#[test]
+fn a_panicking_hook_ends_its_own_life_and_no_later_one() {
     let log = RefCell::new(Vec::new());
     let recipe = Prefab::new(0).with_release_hook(|n| {
         log.borrow_mut().push(*n);
@@ -48,8 +81,8 @@ fn a_panicking_hook_does_not_stop_the_others_at_drop() {
     });
     let mut pool = Pool::from_recipe(recipe, 3);
     pool.acquire_many(3, |handle, n| *n = handle.index()).unwrap();
-    crate::panic_message(|| drop(pool));
-    assert_eq!(log.take(), [0, 1, 2]);
+    crate::panic_message(|| pool.recall_all());
+    assert_eq!((pool.recall_all(), log.take()), (1, vec![0, 1, 2]));
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod handle_saves;
 mod hooks;
 mod interop;
 mod manager;
+mod odds;
 #[cfg(feature = "serde")]
 mod old_saves;
 mod pool;

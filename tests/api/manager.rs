@@ -88,3 +88,24 @@ fn pairs_and_timers_work_across_pools() {
     assert_eq!([pools.tick_by(2), pools.tick(), pools.len()], [0, 2, 1]);
     assert_eq!(pools.get_pair_mut(second, other), None);
 }
+
+#[test]
+fn whole_manager_calls_reach_every_pool() {
+    let mut pools = PoolManager::new();
+    pools.register_pool("mix", Pool::from_prefabs([1, 2], 2).unwrap()).unwrap();
+    pools.register("plain", 30).unwrap();
+    let handles = [pools.acquire_kind("mix", 1).unwrap().0, pools.acquire("plain").unwrap().0];
+    assert_eq!(
+        pools.acquire_kind("plain", 1).unwrap_err().to_string(),
+        "pool 1v1: there is no kind 1: the pool's kinds are 0..1"
+    );
+    pools.values_mut().for_each(|n| *n += 1);
+    assert!(pools.values().eq(&[3, 31]));
+    assert_eq!(pools.pools_mut().map(|(_, _, pool)| pool.trim(0)).sum::<usize>(), 5);
+
+    let mut ended = Vec::new();
+    pools.release_after(handles[1], 2);
+    assert_eq!(pools.tick_with(2, |handle, n| ended.push((handle, *n))), 1);
+    assert_eq!(pools.recall_with(|handle, n| ended.push((handle, *n))), 1);
+    assert_eq!(ended, [(handles[1], 31), (handles[0], 3)]);
+}

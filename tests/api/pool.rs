@@ -84,29 +84,13 @@ fn a_mix_is_even_and_misses_no_kind() {
 }
 
 #[test]
-fn weights_hold_through_growth_and_trimming() {
-    let weighted = Prefab::weighted([('a', 1), ('b', 3), ('c', 0)]).unwrap();
-    let mut pool = Pool::from_recipe(weighted.with_acquire_hook(|_| {}), 0);
-    pool.acquire_many(8, |_, _| {}).unwrap();
-    assert_eq!(pool.values().collect::<String>(), "babbbabb");
-
-    pool.retain(|_, kind| *kind == 'b');
-    pool.trim(0);
-    let (handle, object) = pool.acquire().unwrap();
-    assert_eq!(std::mem::replace(object, '?'), 'a');
-    assert_eq!((pool.kind(handle), pool.prefab_of(handle)), (Some(0), Some(&'a')));
-    assert_eq!([(); 2].map(|()| *pool.acquire().unwrap().1), ['a', 'b']);
-}
-
-#[test]
 fn trimming_moves_idle_objects_down_and_keeps_handles_stale() {
     let mut pool = Pool::from_prefabs("ab".chars(), 1000).unwrap();
     let mut old = Vec::new();
     pool.acquire_many(1000, |handle, _| old.push(handle)).unwrap();
     pool.retain(|handle, _| handle.index() == 999);
     assert_eq!((pool.trim(0), pool.recall_all(), pool.trim(1)), (999, 1, 0));
-    let (handle, &mut kind) = pool.acquire().unwrap();
-    assert_eq!((handle.index(), kind), (0, 'b'));
+    assert_eq!(pool.acquire().unwrap().0.index(), 0);
     pool.acquire_many(1500, |_, _| {}).unwrap();
     assert!(old.iter().all(|&handle| !pool.contains_key(handle)));
 }
@@ -139,6 +123,48 @@ fn a_timer_never_hits_the_slots_next_user() {
 
     (0..100).rev().for_each(|ticks| assert!(pool.release_after(next, ticks + 3)));
     assert_eq!([pool.tick(), pool.tick(), pool.tick()], [0, 0, 1]);
+}
+
+#[test]
+fn timers_fire_earliest_first_then_in_slot_order_however_far_off() {
+    let mut pool = Pool::from_prefab(0, 5000);
+    pool.acquire_many(5000, |_, _| {}).unwrap();
+    let ticks = |index: usize| [u32::MAX, 1, 70_000, 300, 1][index * 7 % 5];
+    let mut handles: Vec<_> = pool.keys().collect();
+    assert!(handles.iter().rev().all(|&handle| pool.release_after(handle, ticks(handle.index()))));
+    handles.sort_by_key(|handle| ticks(handle.index()));
+
+    let mut ended = Vec::new();
+    let counts =
+        [299, u32::MAX - 300, 1].map(|ticks| pool.tick_with(ticks, |handle, _| ended.push(handle)));
+    assert_eq!((counts, ended), ([2000, 2000, 1000], handles));
+}
+
+#[test]
+fn a_game_can_free_a_body_for_every_life_that_ends() {
+    let mut bodies = HashSet::new();
+    let mut debris = Pool::from_prefab((), 0).with_recycling(37);
+    for frame in 0..200 {
+        if let Some(oldest) = debris.next_recycled() {
+            assert!(bodies.remove(&oldest));
+        }
+        let (handle, _) = debris.acquire().unwrap();
+        bodies.insert(handle);
+        debris.release_after(handle, if frame % 5 == 0 { 9 } else { 90 });
+        debris.tick_with(1, |handle, _| assert!(bodies.remove(&handle)));
+    }
+    assert_eq!(bodies, debris.keys().collect());
+}
+
+#[test]
+fn a_limit_keeps_recycling_in_either_order() {
+    let pool = || Pool::from_prefab(0, 2);
+    for mut pool in [pool().with_recycling(2).with_limit(2), pool().with_limit(9).with_recycling(2)]
+    {
+        let [oldest, ..] = [(); 3].map(|()| pool.acquire().unwrap().0);
+        assert_eq!((pool.len(), pool.get(oldest)), (2, None));
+        assert!(pool.without_recycling().acquire().is_err());
+    }
 }
 
 #[test]

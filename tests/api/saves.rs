@@ -14,13 +14,13 @@ fn arena() -> Arena<String> {
     arena
 }
 
-/// Uses every part of the books.
+/// Has kinds, ages and a timer.
 fn pool() -> Pool<u32> {
     let mut pool =
         Pool::from_recipe(Prefab::weighted([(10, 2), (20, 1)]).unwrap(), 7).with_recycling(8);
     let (first, _) = pool.acquire_next().unwrap();
-    let (timed, _) = pool.acquire_random_with(|idle| idle - 1).unwrap();
-    *pool.acquire_random_with(|_| 2).unwrap().1 += 1;
+    let (timed, _) = pool.acquire_random_with(|count| count - 1).unwrap();
+    *pool.acquire_random_with(|_| 0).unwrap().1 += 1;
     pool.release_after(timed, 5);
     pool.release(first);
     pool.tick();
@@ -42,22 +42,35 @@ fn to_json(container: &impl Serialize) -> Value {
 }
 
 /// The samples must never change: they stand for what users have on disk.
-fn assert_samples_open<C: Serialize + DeserializeOwned>(name: &str, original: &C) {
+fn version_1_samples<C: DeserializeOwned>(name: &str) -> [C; 2] {
     let path =
         |extension| format!("{}/tests/saves/v1/{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
     let read = |extension| std::fs::read(path(extension)).unwrap();
-    let loaded: [C; 2] = [
+    [
         serde_json::from_slice(&read("json")).unwrap(),
         postcard::from_bytes(&read("postcard")).unwrap(),
-    ];
-    assert!(loaded.iter().all(|loaded| to_json(loaded) == to_json(original)));
+    ]
 }
 
 #[test]
 fn the_version_1_samples_open() {
-    assert_samples_open("arena", &arena());
-    assert_samples_open("pool", &pool());
-    assert_samples_open("manager", &manager());
+    fn check(pool: &mut Pool<u32>) {
+        let [timed, newest] = [forge(6, 1), forge(3, 1)];
+        assert!(pool.iter().eq([(newest, &11), (timed, &10)]));
+        assert_eq!((pool.capacity(), pool.limit(), pool.stats().peak), (6, 8, 3));
+        assert_eq!(pool.clone().with_limit(2).next_recycled(), Some(timed));
+        assert_eq!([pool.tick_by(3), pool.tick()], [0, 1]);
+        pool.acquire_many(7, |handle, _| assert_ne!(handle, forge(0, 1))).unwrap();
+    }
+    for mut loaded in version_1_samples::<Arena<String>>("arena") {
+        assert!(loaded.iter().eq(&arena()));
+        assert_eq!(loaded.insert(String::new()), forge(9, 1));
+    }
+    version_1_samples("pool").iter_mut().for_each(check);
+    for mut pools in version_1_samples::<PoolManager<u32>>("manager") {
+        check(pools.pool_mut("mixed").unwrap());
+        assert!(pools.id("gone").is_none() && pools.pool("boss").unwrap().values().eq([&900]));
+    }
 }
 
 #[test]
@@ -101,10 +114,7 @@ fn hooks_come_back_through_restore() {
 
     let saved: SavedPool<u32, Prefab<u32>> = serde_json::from_value(to_json(&pool())).unwrap();
     let error = saved.restore(|_| Prefab::new(0)).unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "corrupt save: 6 objects have a kind, where the recipe calls for 0"
-    );
+    assert_eq!(error.to_string(), "corrupt save: slot 1 has kind 1, which the recipe lacks");
 }
 
 #[test]
@@ -161,23 +171,28 @@ fn each_kind_of_corruption_is_named() {
             ("/state/slots/generations/1", json!(3), "6 values for 7 slots"),
             ("/state/slots/closed", json!([1, 1]), "closed slot 1 is out of range or listed twice"),
             ("/state/slots/closed", json!([0]), "slot 0 is live but closed"),
-            ("/state/slots/next", json!([0]), "next slot 0 is not free"),
-            ("/state/slots/next", json!([1, 64]), "group of 64"),
+            ("/state/slots/hand", json!([0]), "slot 0 of the hand is not idle"),
+            ("/state/slots/hand", json!([1, 64]), "group of 64"),
+            ("/state/slots/floors", json!([[64, 2]]), "ends at slot 64 is out of order"),
+            ("/state/slots/floors", json!([[70, 3]]), "slots 64 to 70 cannot have the floor 3"),
+            ("/state/slots/floors", json!([[70, 1u32 << 31]]), "cannot have the floor 2147483648"),
             ("/state/values/0/0", json!(1), "slot 1 stands where slot 0's is due"),
         ],
     );
     assert_refused(
         &pool(),
         &[
-            ("/state/books/limit", json!(u32::MAX), "limit 4294967295"),
-            ("/state/books/round_robin", json!(u32::MAX), "round-robin"),
-            ("/state/books/peak", json!(1), "peak 1"),
-            ("/state/books/kinds/0", json!(2), "kind 2, which the recipe lacks"),
-            ("/state/books/built", json!([]), "0 kinds have a count"),
-            ("/state/books/random_order", json!([]), "each idle slot once"),
-            ("/state/books/ages", json!([0, 0]), "each live slot once"),
-            ("/state/books/timers", json!([[0, 1]]), "slot 0 has a timer but is not live"),
-            ("/state/books/timers", json!([[6, 1], [6, 2]]), "a slot has two"),
+            ("/state/parts/limit", json!(u32::MAX), "limit 4294967295"),
+            ("/state/parts/round_robin", json!(u32::MAX), "round-robin"),
+            ("/state/parts/peak", json!(1), "peak 1"),
+            ("/state/parts/kinds/0", json!(2), "kind 2, which the recipe lacks"),
+            ("/state/parts/kinds", json!([0]), "1 objects have a kind, but there are 6"),
+            ("/state/parts/mix/order", json!([0, 0, 0, 0, 0, 0]), "order does not fit"),
+            ("/state/parts/mix/weights", json!([0, 0]), "[0, 0] do not suit 2 kinds"),
+            ("/state/parts/random_partners", json!([]), "a mix has random_partners"),
+            ("/state/parts/ages", json!([0, 0]), "each live slot once"),
+            ("/state/parts/timers", json!([[9, 1]]), "slot 9 has a timer but is not live"),
+            ("/state/parts/timers", json!([[6, 1], [6, 2]]), "a slot has two"),
             ("/state/recipe/originals", json!([]), "list of prefabs is empty"),
         ],
     );

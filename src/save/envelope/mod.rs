@@ -12,10 +12,7 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visito
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::error::LoadError;
-
-/// The format version that this release writes. It reads every version from 1 up to this one.
-pub const FORMAT_VERSION: u32 = 2;
+use crate::record::{FORMAT_VERSION, LoadError};
 
 const OLD_VERSION: u32 = 1;
 

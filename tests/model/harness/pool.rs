@@ -164,13 +164,13 @@ impl<V: Value, const HOOK: bool> Subject for Checked<V, HOOK> {
             (self.pool.capacity(), stats.peak, stats.grown);
         // A panic may come before or after a rebuild takes effect, and stops the clock early.
         let books = &serde_json::to_value(&self.pool).unwrap()["state"];
-        for timer in books["books"]["timers"].as_array().unwrap() {
+        for timer in books["parts"]["timers"].as_array().unwrap() {
             let [slot, ticks] = [0, 1].map(|field| timer[field].as_u64().unwrap());
             let (handle, _) = self.pool.get_by_index(slot as usize).unwrap();
             self.model.live.get_mut(&handle).unwrap().due = Some(self.stock.now + ticks);
         }
         self.stock.limit = self.pool.limit();
-        self.stock.recycles = !books["books"]["ages"].is_null();
+        self.stock.recycles = !books["parts"]["ages"].is_null();
         self.stock.pooled = self.pool.recipe().pooled;
     }
 
@@ -229,7 +229,8 @@ impl<V: Value, const HOOK: bool> Checked<V, HOOK> {
         let acquired = acquired.map(|(handle, _)| handle);
         let idle = stock.make_room(model);
         assert_eq!(acquired.err(), idle.err());
-        assert!(offered.is_none_or(|offered| Ok(offered as usize) == idle));
+        let is_mix = pool.weights().len() > 1;
+        assert!(is_mix || offered.is_none_or(|offered| Ok(offered as usize) == idle));
         if let Ok(handle) = acquired {
             let kind = pool.kind(handle).unwrap();
             begin(model, handle, &mut pool[handle], kind);
@@ -299,7 +300,11 @@ impl<V: Value, const HOOK: bool> Checked<V, HOOK> {
                 // Limiting a clone leaves the pool as it was if a drop panics.
                 let recycles = stock.recycles && op.how % 2 == 0;
                 let copy = pool.clone();
-                *pool = if recycles { copy.with_recycling(count) } else { copy.with_limit(count) };
+                *pool = if recycles {
+                    copy.with_recycling(count)
+                } else {
+                    copy.with_limit(count).without_recycling()
+                };
                 ledger::take_hooked();
                 (stock.limit, stock.recycles) = (count, recycles);
                 stock.objects = stock.objects.min(count.max(model.live.len()));

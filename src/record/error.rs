@@ -2,7 +2,7 @@ use alloc::string::String;
 use core::fmt;
 
 use super::FORMAT_VERSION;
-use crate::CapacityError;
+use crate::error::CapacityError;
 
 /// A save that parsed could not be restored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,16 +16,23 @@ pub enum LoadError {
     Capacity(CapacityError),
 }
 
+/// A [`LoadError::Corrupt`] with this message.
+macro_rules! corrupt {
+    ($($message:tt)*) => {
+        $crate::record::LoadError::Corrupt(alloc::format!($($message)*))
+    };
+}
+
 /// Returns [`LoadError::Corrupt`] with the message unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($message:tt)*) => {
         if !$condition {
-            return Err($crate::save::LoadError::Corrupt(alloc::format!($($message)*)));
+            return Err($crate::record::corrupt!($($message)*));
         }
     };
 }
 
-pub(crate) use ensure;
+pub(crate) use {corrupt, ensure};
 
 impl From<CapacityError> for LoadError {
     fn from(error: CapacityError) -> Self {

@@ -1,3 +1,4 @@
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -7,13 +8,19 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::CapacityError;
+use crate::error::CapacityError;
 
 /// A sequence that, unlike `Vec`, allocates for the elements it has read and never for a declared
 /// length. Every element in the format takes at least a byte, so the input bounds the work.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub(crate) struct List<T>(pub(crate) Vec<T>);
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
 
 impl<T> Deref for List<T> {
     type Target = [T];
@@ -64,10 +71,36 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Collector<T> {
     }
 }
 
+/// A string that, unlike `String`, reports a refused allocation as an error.
+pub(crate) struct Text(pub(crate) String);
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_string(TextVisitor)
+    }
+}
+
+struct TextVisitor;
+
+impl Visitor<'_> for TextVisitor {
+    type Value = Text;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Text, E> {
+        let mut owned = String::new();
+        owned.try_reserve_exact(text.len()).map_err(|_| E::custom(CapacityError::OutOfMemory))?;
+        owned.push_str(text);
+        Ok(Text(owned))
+    }
+}
+
 /// Writes a sequence straight from an iterator, declaring its length as binary formats need.
-pub(super) struct Streamed<F> {
-    pub(super) len: usize,
-    pub(super) elements: F,
+pub(crate) struct Streamed<F> {
+    pub(crate) len: usize,
+    pub(crate) elements: F,
 }
 
 impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {

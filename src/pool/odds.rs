@@ -1,0 +1,168 @@
+//! Turning weights into kinds: by a random draw, or dealt out evenly.
+
+use alloc::vec::Vec;
+
+use crate::error::CapacityError;
+
+/// A round of at most this many deals is worked out ahead.
+const LONGEST_TABLE: usize = 256;
+
+/// The weights, in lowest terms, are *shares*. A *round* deals each kind once for each of its
+/// shares.
+#[derive(Default)]
+pub(super) struct Odds {
+    weights: Vec<u32>,
+    /// The weights come from `set_weights`, not from the recipe.
+    pub(super) overridden: bool,
+    /// For each kind, its shares plus those of the kinds before it.
+    share_ends: Vec<u32>,
+    total: usize,
+    /// Every kind has one share.
+    is_even: bool,
+    /// The kinds of one round in order, or empty if the round is long.
+    table: Vec<u32>,
+    /// How many deals came before this round.
+    round_start: u64,
+    /// The next deal of this round.
+    next: usize,
+}
+
+impl Odds {
+    /// Makes room, so that setting the weights of `kinds` kinds allocates nothing.
+    pub(super) fn try_reserve(&mut self, kinds: usize) -> Result<(), CapacityError> {
+        let rooms = [
+            (&mut self.weights, kinds),
+            (&mut self.share_ends, kinds),
+            (&mut self.table, LONGEST_TABLE),
+        ];
+        for (list, room) in rooms {
+            list.try_reserve_exact(room.saturating_sub(list.len()))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn weights(&self) -> &[u32] {
+        &self.weights
+    }
+
+    /// `weights` is not empty. The count of deals goes on, so that weights which change every frame
+    /// do not deal the start of a round again and again.
+    pub(super) fn set(&mut self, weights: &[u32]) {
+        if self.weights == weights {
+            return;
+        }
+        self.weights.clear();
+        self.weights.extend(weights);
+        self.share_ends.clear();
+        self.share_ends.extend(shares(weights).scan(0, |end, share| {
+            *end += share;
+            Some(*end)
+        }));
+        self.total = self.share_ends[weights.len() - 1] as usize;
+        self.is_even = shares(weights).all(|share| share == 1);
+        self.table.clear();
+        if self.total <= LONGEST_TABLE {
+            for deal in 0..self.total {
+                self.table.push(self.work_out_deal(deal) as u32);
+            }
+        }
+        self.set_dealt(self.dealt());
+    }
+
+    /// How many kinds have been dealt.
+    pub(super) fn dealt(&self) -> u64 {
+        self.round_start.wrapping_add(self.next as u64)
+    }
+
+    pub(super) fn set_dealt(&mut self, dealt: u64) {
+        self.next = (dealt % self.total as u64) as usize;
+        self.round_start = dealt - self.next as u64;
+    }
+
+    /// The sum of the shares. It fits a `u32`.
+    #[inline(always)]
+    pub(super) fn total(&self) -> usize {
+        self.total
+    }
+
+    /// The kind that owns this share, of `0..total`.
+    #[inline(always)]
+    pub(super) fn kind_drawn(&self, share: usize) -> usize {
+        self.share_ends.partition_point(|&end| end as usize <= share)
+    }
+
+    #[inline(always)]
+    pub(super) fn next_kind(&self) -> usize {
+        self.kind_dealt(self.next)
+    }
+
+    /// Moves on from `next_kind`.
+    #[inline(always)]
+    pub(super) fn advance(&mut self) {
+        self.next += 1;
+        if self.next == self.total {
+            self.next = 0;
+            self.round_start = self.round_start.wrapping_add(self.total as u64);
+        }
+    }
+
+    /// The kind of this deal, of `0..total`.
+    #[inline(always)]
+    pub(super) fn kind_dealt(&self, deal: usize) -> usize {
+        match self.table.get(deal) {
+            Some(&kind) => kind as usize,
+            None => self.work_out_deal(deal),
+        }
+    }
+
+    /// Halves the kinds until one is left. At each step, the lower half has had its part of the
+    /// deals so far, rounded to the nearest; this deal goes there if it raises that number.
+    #[inline(never)]
+    fn work_out_deal(&self, deal: usize) -> usize {
+        let shares_before =
+            |kind: usize| kind.checked_sub(1).map_or(0, |last| self.share_ends[last]);
+        // An even mix is dealt in the order of its kinds.
+        if self.is_even {
+            return deal;
+        }
+        let (mut low, mut high, mut deal) = (0, self.share_ends.len(), deal as u64);
+        while high - low > 1 {
+            let middle = low + (high - low) / 2;
+            let [lower, both] =
+                [middle, high].map(|end| u64::from(shares_before(end) - shares_before(low)));
+            let to_lower = |deals: u64| (deals * lower + both / 2) / both;
+            let before = to_lower(deal);
+            if to_lower(deal + 1) > before {
+                (high, deal) = (middle, before);
+            } else {
+                (low, deal) = (middle, deal - before);
+            }
+        }
+        low
+    }
+
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.weights.clone_from(&source.weights);
+        self.share_ends.clone_from(&source.share_ends);
+        self.table.clone_from(&source.table);
+        (self.overridden, self.total) = (source.overridden, source.total);
+        (self.round_start, self.next) = (source.round_start, source.next);
+        self.is_even = source.is_even;
+    }
+}
+
+/// The weights in lowest terms. A sum that would not fit the `u32` of a random draw is scaled down,
+/// and no kind with weight loses all of it.
+fn shares(weights: &[u32]) -> impl Iterator<Item = u32> {
+    let common = weights.iter().fold(0, |common, &weight| gcd(common, weight));
+    let sum: u64 = weights.iter().map(|&weight| u64::from(weight / common.max(1))).sum();
+    let scale = if sum <= u32::MAX.into() { 1 } else { sum.div_ceil(1 << 31) };
+    weights.iter().enumerate().map(move |(kind, &weight)| match common {
+        0 => u32::from(kind == 0),
+        _ => u64::from(weight / common).div_ceil(scale) as u32,
+    })
+}
+
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

@@ -1,0 +1,11 @@
+//! What every layer needs to describe itself to a save. The `save` module puts the records together.
+
+mod error;
+mod list;
+
+pub use error::LoadError;
+pub(crate) use error::{corrupt, ensure};
+pub(crate) use list::{List, Streamed, Text};
+
+/// The format version that this release writes. It also reads every earlier one.
+pub const FORMAT_VERSION: u32 = 2;
