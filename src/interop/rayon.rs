@@ -1,28 +1,50 @@
-use rayon::iter::{ParallelIterator, split};
+use alloc::vec::Vec;
 
+use rayon::iter::{IntoParallelIterator, ParallelIterator, split};
+
+use crate::arena::Arena;
+use crate::handle::Handle;
 use crate::iter::with_handle;
+use crate::manager::{PoolHandle, PoolManager};
+use crate::pool::Pool;
+use crate::recipe::Recipe;
 use crate::store::{Entries, EntriesMut};
-use crate::{Arena, Handle, Pool, Recipe};
 
-macro_rules! parallel_api {
+fn in_parallel<T: Sync, Tag>(
+    entries: Entries<'_, T>,
+) -> impl ParallelIterator<Item = (Handle<Tag>, &T)> {
+    split(entries, Entries::split).flatten_iter().map(with_handle)
+}
+
+fn in_parallel_mut<T: Send, Tag>(
+    entries: EntriesMut<'_, T>,
+) -> impl ParallelIterator<Item = (Handle<Tag>, &mut T)> {
+    split(entries, EntriesMut::split).flatten_iter().map(with_handle)
+}
+
+macro_rules! parallel_entries {
     () => {
-        /// Live handles and values, in parallel. A sweep, split between 64-slot words.
+        /// Visits every live handle and value, with the live values shared evenly among the threads.
         pub fn par_iter(&self) -> impl ParallelIterator<Item = (Handle<Tag>, &T)>
         where
             T: Sync,
         {
-            split(self.store().entries(), Entries::split).flatten_iter().map(with_handle)
+            in_parallel(self.store().entries())
         }
 
-        /// Live handles and values, in parallel. A sweep, split between 64-slot words.
+        /// Like [`par_iter`](Self::par_iter), with mutable values.
         pub fn par_iter_mut(&mut self) -> impl ParallelIterator<Item = (Handle<Tag>, &mut T)>
         where
             T: Send,
         {
-            split(self.store_mut().entries_mut(), EntriesMut::split).flatten_iter().map(with_handle)
+            in_parallel_mut(self.store_mut().entries_mut())
         }
+    };
+}
 
-        /// Live values, in parallel. A sweep, split between 64-slot words.
+macro_rules! parallel_values {
+    () => {
+        /// Like [`par_iter`](Self::par_iter), without the handles.
         pub fn par_values(&self) -> impl ParallelIterator<Item = &T>
         where
             T: Sync,
@@ -30,7 +52,15 @@ macro_rules! parallel_api {
             self.par_iter().map(|(_, value)| value)
         }
 
-        /// Live values, in parallel. A sweep, split between 64-slot words.
+        /// Like [`par_iter_mut`](Self::par_iter_mut), without the handles.
+        ///
+        /// ```
+        /// use rayon::prelude::*;
+        ///
+        /// let mut heights: spawnpool::Arena<f32> = [1.0, 2.0].into_iter().collect();
+        /// heights.par_values_mut().for_each(|height| *height -= 0.5);
+        /// assert_eq!(heights.par_values().sum::<f32>(), 2.0);
+        /// ```
         pub fn par_values_mut(&mut self) -> impl ParallelIterator<Item = &mut T>
         where
             T: Send,
@@ -41,9 +71,40 @@ macro_rules! parallel_api {
 }
 
 impl<T, Tag> Arena<T, Tag> {
-    parallel_api!();
+    parallel_entries!();
+    parallel_values!();
 }
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    parallel_api!();
+    parallel_entries!();
+    parallel_values!();
+}
+
+impl<T, R: Recipe<T>> PoolManager<T, R> {
+    /// Visits the live objects of all pools in parallel, splitting large pools too. It allocates a
+    /// list of the pools.
+    pub fn par_iter(&self) -> impl ParallelIterator<Item = (PoolHandle<T>, &T)>
+    where
+        T: Sync,
+    {
+        let pools: Vec<_> =
+            self.pools().map(|(id, _, pool)| (id, pool.store().entries())).collect();
+        pools.into_par_iter().flat_map(|(id, entries)| {
+            in_parallel(entries).map(move |(handle, object)| (id.handle(handle), object))
+        })
+    }
+
+    /// Like [`par_iter`](Self::par_iter), with mutable objects.
+    pub fn par_iter_mut(&mut self) -> impl ParallelIterator<Item = (PoolHandle<T>, &mut T)>
+    where
+        T: Send,
+    {
+        let pools: Vec<_> =
+            self.pools_mut().map(|(id, _, pool)| (id, pool.store_mut().entries_mut())).collect();
+        pools.into_par_iter().flat_map(|(id, entries)| {
+            in_parallel_mut(entries).map(move |(handle, object)| (id.handle(handle), object))
+        })
+    }
+
+    parallel_values!();
 }

@@ -44,8 +44,8 @@ fn slots_without_a_gap_are_known_to_be_packed() {
 
 #[cfg(feature = "rayon")]
 #[test]
-fn a_walk_splits_in_halves_down_to_one_word() {
-    let slots = slots_with_live(256, |slot| slot != 0);
+fn a_walk_splits_by_live_count_down_to_one_word() {
+    let slots = slots_with_live(10_000, |slot| (1..256).contains(&slot));
     let mut lower = slots.live_slots();
     for (upper_start, upper_end) in [(128, 256), (64, 128)] {
         let upper = lower.split_off().unwrap();

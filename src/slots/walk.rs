@@ -203,16 +203,21 @@ impl<'a> LiveSlots<'a> {
             .flat_map(move |(index, mask)| Bits::new(index, live.get(index) & mask))
     }
 
-    /// Gives away the upper half of the words, for a walk that has not started.
+    /// Gives away about half of the live slots, in whole words, for a walk that has not started.
     #[cfg(feature = "rayon")]
     pub(crate) fn split_off(&mut self) -> Option<Self> {
         let (live, first) = (self.live, if self.only_run { 0 } else { self.next_word });
-        let middle = first.midpoint(live.len());
-        (middle > first).then(|| {
-            let upper =
-                (middle..live.len()).map(|index| live.get(index).count_ones() as usize).sum();
-            let lower = LiveWords { words: &live.words[..middle], ..live };
-            *self = Self::new(lower, first, self.remaining - upper);
+        let (mut middle, mut lower) = (first, 0);
+        while let Some((index, mask)) = live.seek(middle) {
+            let with_word = lower + mask.count_ones() as usize;
+            if lower > 0 && lower + with_word > self.remaining {
+                break;
+            }
+            (middle, lower) = (index + 1, with_word);
+        }
+        let upper = self.remaining - lower;
+        (upper > 0).then(|| {
+            *self = Self::new(LiveWords { words: &live.words[..middle], ..live }, first, lower);
             Self::new(live, middle, upper)
         })
     }

@@ -16,6 +16,14 @@ fn parallel_sweeps_visit_each_live_value_once() {
         pool.acquire_many(size, |_, _| {}).unwrap();
         pool.par_values_mut().for_each(|n| *n += 2);
         assert_eq!(pool.par_values().sum::<usize>(), 3 * size);
+
+        let mut pools = spawnpool::PoolManager::new();
+        pools.register_pool("large", pool).unwrap();
+        pools.register("small", 1).unwrap();
+        pools.acquire("small").unwrap();
+        pools.par_values_mut().for_each(|n| *n += 1);
+        assert_eq!(pools.par_values().sum::<usize>(), 4 * size + 2);
+        assert!(pools.par_iter().collect::<Vec<_>>().into_iter().eq(pools.iter()));
     }
 }
 
