@@ -51,6 +51,8 @@ pub enum LookupError {
     Released,
     /// Its object is gone and the slot holds a newer one.
     Reused,
+    /// Its life goes on without a value: it is detached or reserved.
+    Detached,
     /// The slot has not reached that generation: the handle is forged, is from another container,
     /// or is from a future that was rolled back.
     NeverIssued,
@@ -72,6 +74,7 @@ impl Display for LookupError {
             Self::OutOfRange => "the handle's index is out of range",
             Self::Released => "the handle is stale: its object was released",
             Self::Reused => "the handle is stale: its slot holds a newer object",
+            Self::Detached => "the handle is detached or reserved, so it has no value",
             Self::NeverIssued => "the handle was never issued by this container",
         })
     }

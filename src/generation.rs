@@ -66,6 +66,12 @@ impl Generation {
 pub(crate) struct Life(core::num::NonZeroU32);
 
 impl Life {
+    /// The slot's generation before this life.
+    #[inline(always)]
+    pub(crate) const fn before(self) -> Generation {
+        Generation(self.0.get() - 1)
+    }
+
     /// The slot's generation during this life.
     #[inline(always)]
     pub(crate) const fn during(self) -> Generation {

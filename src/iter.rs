@@ -1,15 +1,14 @@
-//! Iterators over an [`Arena`] or a [`Pool`](crate::Pool). All go in slot order, and are
-//! exact-size, fused and double-ended.
+//! Iterators over an [`Arena`](crate::Arena), a [`Pool`](crate::Pool) or a
+//! [`SecondaryMap`](crate::SecondaryMap). All go in slot order, and are exact-size, fused and double-ended.
 
 use core::borrow::{Borrow, BorrowMut};
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
-use crate::handle::Key;
+use crate::handle::{Handle, Key};
 use crate::slots::Slots;
 use crate::store::{ArenaStore, Entries, EntriesMut};
-use crate::{Arena, Handle};
 
 /// A place in a walk over live handles. It borrows nothing, so the loop body may acquire, release
 /// and look up freely.
@@ -139,12 +138,12 @@ iterator! {
 }
 
 iterator! {
-    /// Handles and owned values, from [`Arena::into_iter`].
+    /// Handles and owned values, from `into_iter`.
     IntoIter<T, Tag>(Removing<T, ArenaStore<T>>) -> (Handle<Tag>, T) = with_handle
 }
 
 iterator! {
-    /// Handles and owned values, from [`Arena::drain`].
+    /// Handles and owned values, from `drain`.
     Drain<'a, T, Tag>(Removing<T, &'a mut ArenaStore<T>>) -> (Handle<Tag>, T) = with_handle
 }
 
@@ -163,6 +162,13 @@ impl<T, Tag> Clone for Keys<'_, T, Tag> {
 impl<T> Clone for Values<'_, T> {
     fn clone(&self) -> Self {
         Self::new(self.inner.clone())
+    }
+}
+
+impl<T: Clone, Tag> Clone for IntoIter<T, Tag> {
+    fn clone(&self) -> Self {
+        let Removing { store, cursor, .. } = &self.inner;
+        Self::new(Removing { store: store.clone(), cursor: cursor.clone(), value: PhantomData })
     }
 }
 
@@ -208,14 +214,5 @@ impl<T, S: BorrowMut<ArenaStore<T>>> DoubleEndedIterator for Removing<T, S> {
 impl<T, S: BorrowMut<ArenaStore<T>>> Drop for Removing<T, S> {
     fn drop(&mut self) {
         self.store.borrow_mut().clear();
-    }
-}
-
-impl<T, Tag> IntoIterator for Arena<T, Tag> {
-    type Item = (Handle<Tag>, T);
-    type IntoIter = IntoIter<T, Tag>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        IntoIter::new(Removing::new(self.store))
     }
 }

@@ -67,12 +67,13 @@ mod record;
 #[cfg(feature = "serde")]
 pub mod save;
 mod scene;
+pub mod secondary;
 mod shared_api;
 mod slots;
 mod store;
 mod unwind;
 
-pub use arena::Arena;
+pub use arena::{Arena, InsertAtCause, InsertAtError};
 pub use error::{AcquireError, CapacityError, LookupError, PrefabError, UpdateError};
 pub use handle::{Handle, MAX_SLOTS};
 pub use iter::Cursor;
@@ -82,6 +83,7 @@ pub use manager::{
 pub use pool::{FnPool, Pool, Scoped, Stats};
 pub use recipe::{Prefab, Recipe};
 pub use scene::{PreloadError, Scene, SceneCache, SceneKey, SceneName, Superseded, SwitchTicket};
+pub use secondary::SecondaryMap;
 
 // The code in these pages runs as doctests.
 #[cfg(all(doctest, feature = "serde", feature = "slotmap"))]

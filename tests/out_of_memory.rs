@@ -57,7 +57,7 @@ fn an_arena_loses_nothing() {
         |arena| arena.try_reserve(10_000),
         |arena| {
             arena.check_invariants();
-            assert!(arena.capacity() == 100 && arena.values().copied().eq(0..100));
+            assert!(arena.capacity() == 128 && arena.values().copied().eq(0..100));
         },
     );
 }
@@ -124,7 +124,9 @@ fn clone_from_fails_before_it_changes_anything() {
 #[cfg(feature = "serde")]
 #[test]
 fn invalidating_a_last_life_keeps_the_value_if_there_is_nowhere_to_go() {
-    let mut save = serde_json::to_value([7].into_iter().collect::<Arena<u32>>()).unwrap();
+    let mut full = Arena::with_capacity(1);
+    full.insert(7);
+    let mut save = serde_json::to_value(full).unwrap();
     save["state"]["slots"]["generations"][0] = i32::MAX.into();
     let mut arena: Arena<u32> = serde_json::from_value(save).unwrap();
     let last = arena.keys().next().unwrap();

@@ -2,9 +2,11 @@
 
 use core::iter;
 
-use crate::iter::{Drain, Removing};
+use super::Arena;
+use crate::error::CapacityError;
+use crate::handle::Handle;
+use crate::iter::{Drain, IntoIter, Removing};
 use crate::store::ArenaStore;
-use crate::{Arena, CapacityError, Handle};
 
 impl<T, Tag> Arena<T, Tag> {
     /// Adds `count` values from `make`, 64 at a time where it can. O(count), amortised when the
@@ -23,7 +25,7 @@ impl<T, Tag> Arena<T, Tag> {
     pub fn insert_many(&mut self, count: usize, mut make: impl FnMut(Handle<Tag>) -> T) {
         let mut left = count;
         while left > 0 {
-            self.reserve(left);
+            self.make_room(left);
             left -= self.store.insert_many(left, |key| make(key.tagged()));
         }
     }
@@ -108,13 +110,22 @@ impl<T, Tag> Arena<T, Tag> {
     }
 }
 
+impl<T, Tag> IntoIterator for Arena<T, Tag> {
+    type Item = (Handle<Tag>, T);
+    type IntoIter = IntoIter<T, Tag>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        IntoIter::new(Removing::new(self.store))
+    }
+}
+
 /// # Panics
 /// As [`Arena::insert`].
 impl<T, Tag> Extend<T> for Arena<T, Tag> {
     #[track_caller]
     fn extend<I: IntoIterator<Item = T>>(&mut self, values: I) {
         let values = values.into_iter();
-        self.reserve(values.size_hint().0);
+        self.make_room(values.size_hint().0);
         for value in values {
             self.insert(value);
         }

@@ -1,11 +1,14 @@
 mod bulk;
+mod detached;
 
 use core::convert::Infallible;
 use core::marker::PhantomData;
 
+pub use detached::{InsertAtCause, InsertAtError};
+
 use crate::error::{CapacityError, UpdateError};
 use crate::handle::Handle;
-use crate::shared_api::{shared_api, shared_impls};
+use crate::shared_api::{checked_lookups, shared_api, shared_impls};
 use crate::store::ArenaStore;
 
 /// Values that move in and out, found by [`Handle`]. The methods carry slotmap's names.
@@ -67,16 +70,6 @@ impl<T, Tag> Arena<T, Tag> {
         Self { store, tag: PhantomData }
     }
 
-    #[inline]
-    pub(crate) fn store(&self) -> &ArenaStore<T> {
-        &self.store
-    }
-
-    #[inline]
-    pub(crate) fn store_mut(&mut self) -> &mut ArenaStore<T> {
-        &mut self.store
-    }
-
     /// Adds a value. O(1), amortised when the arena grows.
     ///
     /// # Panics
@@ -94,8 +87,17 @@ impl<T, Tag> Arena<T, Tag> {
     #[cold]
     #[track_caller]
     fn grow_and_insert(&mut self, value: T) -> Handle<Tag> {
-        self.reserve(1);
+        self.make_room(1);
         self.insert(value)
+    }
+
+    /// Grows as `count` single inserts would, so that a batch leaves the same state.
+    #[inline]
+    #[track_caller]
+    fn make_room(&mut self, count: usize) {
+        if let Err(error) = self.store.try_make_room(count) {
+            error.panic();
+        }
     }
 
     /// Adds a value without growing. O(1).
@@ -132,13 +134,12 @@ impl<T, Tag> Arena<T, Tag> {
     where
         F: FnOnce(Handle<Tag>) -> Result<T, E>,
     {
-        if !self.store.ready_next_slot() {
-            self.reserve(1);
-        }
+        self.make_room(1);
         self.store.insert_with(|key| make(key.tagged())).map(|key| key.tagged())
     }
 
-    /// Takes out the value that `handle` names, if it is live. O(1).
+    /// Takes out the value that `handle` names, if it is live. If it is
+    /// [detached](Self::detach), this ends its life and gives `None`. O(1).
     #[inline(always)]
     pub fn remove(&mut self, handle: Handle<Tag>) -> Option<T> {
         self.store.remove(handle.key)
@@ -169,10 +170,10 @@ impl<T, Tag> Arena<T, Tag> {
         Ok(self.insert(value))
     }
 
-    /// How many values fit without growing. O(1).
+    /// How many values fit without growing, counting the slots of detached handles. O(1).
     #[inline]
     pub fn capacity(&self) -> usize {
-        self.store.slots().usable_len()
+        self.store.slots().usable_len() + self.store.slots().detached_len()
     }
 
     /// Makes room for `additional` more values. O(capacity) if it grows, else O(1).
@@ -194,14 +195,13 @@ impl<T, Tag> Arena<T, Tag> {
         self.store.try_reserve(additional)
     }
 
-    /// Frees the value storage past the last live value. O(capacity).
-    ///
-    /// Slots that were ever used keep their generation, so that old handles stay stale.
+    /// Frees the storage past the last live or detached handle. Old handles stay stale. O(capacity).
     pub fn shrink_to_fit(&mut self) {
         self.store.shrink_to_fit();
     }
 
     shared_api!();
+    checked_lookups!();
 
     /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
     #[doc(hidden)]

@@ -4,10 +4,12 @@ use bitvec::slice::BitSlice;
 use bitvec::store::BitStore;
 use bitvec::vec::BitVec;
 
-use crate::handle::Key;
+use crate::arena::Arena;
+use crate::handle::{Handle, Key};
 use crate::iter::with_handle;
+use crate::pool::Pool;
+use crate::recipe::Recipe;
 use crate::slots::{Bits, Slots, WORD};
-use crate::{Arena, Handle, Pool, Recipe};
 
 #[inline]
 fn words<S: BitStore>(mask: &BitSlice<S, Lsb0>) -> impl Iterator<Item = u64> {
@@ -39,8 +41,8 @@ macro_rules! mask_api {
         /// # Panics
         /// Past bitvec's own limit, which on a 32-bit target is 2^29 - 1 slots.
         pub fn live_bits(&self) -> BitVec {
-            let live = self.store().slots().live_words();
-            let mut bits = BitVec::repeat(false, self.store().storage());
+            let live = self.store.slots().live_words();
+            let mut bits = BitVec::repeat(false, self.store.storage());
             for (index, chunk) in bits.chunks_mut(WORD).enumerate() {
                 chunk.store_le(live.get(index));
             }
@@ -54,7 +56,7 @@ macro_rules! mask_api {
             &self,
             mask: &BitSlice<S, Lsb0>,
         ) -> impl Iterator<Item = (Handle<Tag>, &T)> {
-            self.store().masked(words(mask)).map(with_handle)
+            self.store.masked(words(mask)).map(with_handle)
         }
 
         /// Like [`iter_masked`](Self::iter_masked), with mutable values.
@@ -64,7 +66,7 @@ macro_rules! mask_api {
             &mut self,
             mask: &BitSlice<S, Lsb0>,
         ) -> impl Iterator<Item = (Handle<Tag>, &mut T)> {
-            self.store_mut().masked_mut(words(mask)).map(with_handle)
+            self.store.masked_mut(words(mask)).map(with_handle)
         }
     };
 }
@@ -77,7 +79,7 @@ impl<T, Tag> Arena<T, Tag> {
     pub fn remove_masked<S: BitStore>(&mut self, mask: &BitSlice<S, Lsb0>) -> usize {
         for_each_in(
             self,
-            |arena| arena.store().slots(),
+            |arena| arena.store.slots(),
             mask,
             |arena, key| drop(arena.remove(key.tagged())),
         )
@@ -103,7 +105,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     pub fn recall_masked<S: BitStore>(&mut self, mask: &BitSlice<S, Lsb0>) -> usize {
         for_each_in(
             self,
-            |pool| pool.store().slots(),
+            |pool| pool.store.slots(),
             mask,
             |pool, key| {
                 pool.release(key.tagged());

@@ -8,6 +8,7 @@ use crate::iter::with_handle;
 use crate::manager::{PoolHandle, PoolManager};
 use crate::pool::Pool;
 use crate::recipe::Recipe;
+use crate::secondary::SecondaryMap;
 use crate::store::{Entries, EntriesMut};
 
 fn in_parallel<T: Sync, Tag>(
@@ -29,7 +30,7 @@ macro_rules! parallel_entries {
         where
             T: Sync,
         {
-            in_parallel(self.store().entries())
+            in_parallel(self.store.entries())
         }
 
         /// Like [`par_iter`](Self::par_iter), with mutable values.
@@ -37,7 +38,7 @@ macro_rules! parallel_entries {
         where
             T: Send,
         {
-            in_parallel_mut(self.store_mut().entries_mut())
+            in_parallel_mut(self.store.entries_mut())
         }
     };
 }
@@ -80,6 +81,11 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     parallel_values!();
 }
 
+impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
+    parallel_entries!();
+    parallel_values!();
+}
+
 impl<T, R: Recipe<T>> PoolManager<T, R> {
     /// Visits the live objects of all pools in parallel, splitting large pools too. It allocates a
     /// list of the pools.
@@ -87,8 +93,7 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     where
         T: Sync,
     {
-        let pools: Vec<_> =
-            self.pools().map(|(id, _, pool)| (id, pool.store().entries())).collect();
+        let pools: Vec<_> = self.pools().map(|(id, _, pool)| (id, pool.store.entries())).collect();
         pools.into_par_iter().flat_map(|(id, entries)| {
             in_parallel(entries).map(move |(handle, object)| (id.handle(handle), object))
         })
@@ -100,7 +105,7 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         T: Send,
     {
         let pools: Vec<_> =
-            self.pools_mut().map(|(id, _, pool)| (id, pool.store_mut().entries_mut())).collect();
+            self.pools_mut().map(|(id, _, pool)| (id, pool.store.entries_mut())).collect();
         pools.into_par_iter().flat_map(|(id, entries)| {
             in_parallel_mut(entries).map(move |(handle, object)| (id.handle(handle), object))
         })

@@ -1,6 +1,6 @@
 use slotmap::{DefaultKey, Key, KeyData};
 
-use crate::{Handle, MAX_SLOTS};
+use crate::handle::{Handle, MAX_SLOTS};
 
 impl<Tag> Handle<Tag> {
     /// The slotmap key for this handle, to use in a `SecondaryMap` or `SparseSecondaryMap`. O(1).

@@ -5,6 +5,7 @@ mod table;
 
 use alloc::string::String;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 
 pub use error::{InstantiateError, ManagerError};
 pub use handle::{PoolHandle, PoolId, PoolKey};
@@ -269,6 +270,23 @@ impl<T: Clone, R: Recipe<T> + Clone> Clone for Entry<T, R> {
     fn clone_from(&mut self, source: &Self) {
         self.name.clone_from(&source.name);
         self.pool.clone_from(&source.pool);
+    }
+}
+
+/// Two are equal if they have the same live handles with equal objects. Names do not count.
+impl<T: PartialEq, R: Recipe<T>> PartialEq for PoolManager<T, R> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl<T: Eq, R: Recipe<T>> Eq for PoolManager<T, R> {}
+
+/// Hashes the live handles and objects, as portably as [`Pool`] does.
+impl<T: Hash, R: Recipe<T>> Hash for PoolManager<T, R> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.len() as u64);
+        self.iter().for_each(|entry| entry.hash(state));
     }
 }
 

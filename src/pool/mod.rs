@@ -22,7 +22,7 @@ use scopeguard::{ScopeGuard, guard};
 
 use crate::handle::Handle;
 use crate::recipe::{FnRecipe, Prefab, Recipe};
-use crate::shared_api::{shared_api, shared_impls};
+use crate::shared_api::{checked_lookups, shared_api, shared_impls};
 use crate::store::PoolStore;
 
 /// Objects that stay built between uses, found by [`Handle`].
@@ -49,7 +49,7 @@ use crate::store::PoolStore;
 /// and left untouched until then. After 2^30 lives a slot retires and its object moves to a fresh
 /// one, which may allocate.
 pub struct Pool<T, R: Recipe<T> = Prefab<T>, Tag = T> {
-    store: PoolStore<T>,
+    pub(crate) store: PoolStore<T>,
     recipe: R,
     parts: Parts,
     tag: PhantomData<fn() -> Tag>,
@@ -82,26 +82,16 @@ pub struct Stats {
 }
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    #[inline(always)]
-    pub(crate) const fn store(&self) -> &PoolStore<T> {
-        &self.store
-    }
-
-    #[inline(always)]
-    pub(crate) fn store_mut(&mut self) -> &mut PoolStore<T> {
-        &mut self.store
-    }
-
     /// How many objects are built and waiting. O(1).
     #[inline]
     pub fn idle_len(&self) -> usize {
-        self.store().slots().idle_len()
+        self.store.slots().idle_len()
     }
 
     /// How many objects are built, live or idle. O(1).
     #[inline]
     pub fn capacity(&self) -> usize {
-        self.store().slots().usable_len()
+        self.store.slots().usable_len()
     }
 
     /// The most objects the pool may have: [`MAX_SLOTS`](crate::MAX_SLOTS) unless set. O(1).
@@ -138,12 +128,13 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     shared_api!();
+    checked_lookups!();
 
     /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.store().check_invariants();
-        self.parts.check_invariants(self.store().slots());
+        self.store.check_invariants();
+        self.parts.check_invariants(self.store.slots());
     }
 }
 

@@ -1,7 +1,8 @@
 //! Exact saves, with the `serde` feature.
 //!
-//! [`Arena`], [`Pool`] and [`PoolManager`] implement `Serialize` and `Deserialize`, in
-//! O(capacity). A loaded save goes on as the original does: the same handles, order and random
+//! [`Arena`], [`Pool`], [`PoolManager`], [`SecondaryMap`] and [`SceneCache`](crate::SceneCache)
+//! implement `Serialize` and `Deserialize`, in O(capacity).
+//! A loaded save goes on as the original does: the same handles, order and random
 //! picks, and the same stale handles. Saving changes nothing, and no hook runs either way.
 //!
 //! ```
@@ -39,10 +40,12 @@ use records::{AnyManager, ParsedArena, ParsedArenaV1, ParsedManagerV1, ParsedPoo
 pub use scenes::SavedScenes;
 
 use crate::arena::Arena;
+use crate::handle::Handle;
 use crate::manager::PoolManager;
 use crate::pool::Pool;
 use crate::recipe::Recipe;
 pub use crate::record::{FORMAT_VERSION, LoadError};
+use crate::secondary::SecondaryMap;
 
 /// An [`Arena`]'s save, parsed but not yet checked.
 #[derive(Deserialize)]
@@ -56,6 +59,21 @@ impl<T> SavedArena<T> {
     /// If the save has another format version or contradicts itself, or there is no memory.
     pub fn restore<Tag>(self) -> Result<Arena<T, Tag>, LoadError> {
         self.0.open()?.restore(Ok)
+    }
+}
+
+/// A [`SecondaryMap`]'s save, parsed but not yet checked.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct SavedSecondaryMap<V>(SavedArena<V>);
+
+impl<V> SavedSecondaryMap<V> {
+    /// Checks the save and builds the table, whose capacity ends at its last entry. O(capacity).
+    ///
+    /// # Errors
+    /// As [`SavedArena::restore`].
+    pub fn restore<Tag>(self) -> Result<SecondaryMap<Handle<Tag>, V>, LoadError> {
+        self.0.0.open()?.restore_table()
     }
 }
 
@@ -122,6 +140,12 @@ impl<T> fmt::Debug for SavedArena<T> {
     }
 }
 
+impl<V> fmt::Debug for SavedSecondaryMap<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SavedSecondaryMap")
+    }
+}
+
 impl<T, S> fmt::Debug for SavedPool<T, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("SavedPool")
@@ -174,5 +198,17 @@ impl<'de, T: Deserialize<'de>, R: Recipe<T> + Deserialize<'de>> Deserialize<'de>
         SavedManager::<T, R>::deserialize(deserializer)?
             .restore(|_, recipe| recipe)
             .map_err(D::Error::custom)
+    }
+}
+
+impl<V: Serialize, Tag> Serialize for SecondaryMap<Handle<Tag>, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        envelope::serialize(&records::of_table(self), serializer)
+    }
+}
+
+impl<'de, V: Deserialize<'de>, Tag> Deserialize<'de> for SecondaryMap<Handle<Tag>, V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SavedSecondaryMap::deserialize(deserializer)?.restore().map_err(D::Error::custom)
     }
 }

@@ -5,11 +5,13 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::unit;
 use crate::arena::Arena;
+use crate::handle::Handle;
 use crate::manager::{Entry, PoolManager};
 use crate::named::{IndexError, NamedArena};
 use crate::pool::{PartsRecord, PartsRecordV1, Pool};
 use crate::recipe::Recipe;
 use crate::record::{List, LoadError, Streamed, Text, corrupt, ensure};
+use crate::secondary::SecondaryMap;
 use crate::slots::{SlotsRecord, SlotsRecordV1};
 use crate::store::ArenaStore;
 
@@ -87,7 +89,7 @@ pub(super) fn of_arena<'a, T, Tag, V: Serialize>(
     arena: &'a Arena<T, Tag>,
     record: impl Fn(&'a T) -> V + Copy,
 ) -> impl Serialize {
-    let store = arena.store();
+    let store = &arena.store;
     let elements =
         move || store.entries().map(move |(key, value)| (key.slot() as u32, record(value)));
     ArenaRecord {
@@ -96,11 +98,20 @@ pub(super) fn of_arena<'a, T, Tag, V: Serialize>(
     }
 }
 
+/// A side table is saved as an arena that ends at its last entry and has no history.
+pub(super) fn of_table<V: Serialize, Tag>(table: &SecondaryMap<Handle<Tag>, V>) -> impl Serialize {
+    let elements = || table.iter().map(|(handle, value)| (handle.index() as u32, value));
+    ArenaRecord {
+        slots: table.store.slots().record_of_live(),
+        values: Streamed { len: table.len(), elements },
+    }
+}
+
 pub(super) fn of_pool<T: Serialize, R: Recipe<T> + Serialize, Tag>(
     pool: &Pool<T, R, Tag>,
     is_readable: bool,
 ) -> impl Serialize {
-    let store = pool.store();
+    let store = &pool.store;
     let is_saved = move |slot| !R::RESET_OVERWRITES || store.slots().live_key(slot).is_some();
     let elements = move || {
         store
@@ -148,11 +159,17 @@ impl<V> ParsedArena<V> {
         self,
         mut restore: impl FnMut(V) -> Result<T, LoadError>,
     ) -> Result<Arena<T, Tag>, LoadError> {
-        let (slots, storage) = self.slots.restore()?;
+        let (mut slots, storage) = self.slots.restore()?;
+        slots.count_detached(storage);
         check_slots(&self.values, slots.live_len(), slots.live_slots())?;
         let mut values = self.values.0.into_iter();
         let next = |_| restore(values.next().expect("the counts match").1);
         ArenaStore::try_from_slots(slots, storage, next).map(Arena::from_store)
+    }
+
+    pub(super) fn restore_table<Tag>(self) -> Result<SecondaryMap<Handle<Tag>, V>, LoadError> {
+        ensure!(self.slots.is_of_live(), "a side table has closed slots or floors");
+        self.restore::<V, Tag>(Ok).map(|arena| SecondaryMap::from_store(arena.store))
     }
 }
 

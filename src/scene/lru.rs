@@ -79,7 +79,7 @@ impl<S> Lru<S> {
     /// Adds a scene as the most recently used. No other may have its key.
     pub(super) fn try_push(&mut self, key: SceneKey, scene: S) -> Result<SceneId, CapacityError> {
         self.entries.try_reserve(1)?;
-        self.recency.try_reserve(self.entries.store().storage())?;
+        self.recency.try_reserve(self.entries.store.storage())?;
         self.scenes.try_reserve(1)?;
         let id = self.entries.insert(Entry { key, position: self.scenes.len() });
         self.recency.push(id.index());

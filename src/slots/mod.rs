@@ -5,6 +5,7 @@
 
 mod batch;
 mod bits;
+mod detached;
 mod floors;
 mod growth;
 mod invariants;
@@ -27,7 +28,7 @@ pub(crate) use growth::{doubled_storage, grown_storage, try_lengthen};
 pub(crate) use queue::SlotQueue;
 #[cfg(feature = "serde")]
 pub(crate) use record::{SlotsRecord, SlotsRecordV1};
-pub(crate) use walk::LiveSlots;
+pub(crate) use walk::{LiveSlots, LiveWords};
 use word_set::WordSet;
 
 use crate::error::LookupError;
@@ -64,6 +65,8 @@ pub(crate) struct Slots {
     hand_base: u32,
     /// How many slots are live or idle.
     usable: usize,
+    /// How many closed slots have a life that goes on.
+    detached: usize,
     /// The words below the watermark with a bit in `idle`.
     idle_words: WordSet,
     /// The words with a slot that is live or idle.
@@ -86,6 +89,7 @@ impl Slots {
             hand: 0,
             hand_base: 0,
             usable: 0,
+            detached: 0,
             idle_words: WordSet::new(),
             usable_words: WordSet::new(),
             closed_words: WordSet::new(),
@@ -146,6 +150,7 @@ impl Slots {
     pub(crate) fn diagnose(&self, key: Key, storage: usize) -> LookupError {
         match self.generation(key.slot()) {
             _ if key == Key::NULL => LookupError::Null,
+            _ if self.detached_key(key.slot(), storage) == Some(key) => LookupError::Detached,
             Generation::UNUSED if key.slot() >= storage => LookupError::OutOfRange,
             current if current < key.life.during() => LookupError::NeverIssued,
             current if current.is_live() => LookupError::Reused,
@@ -173,7 +178,7 @@ impl Clone for Slots {
         self.usable_words.copy_from(&source.usable_words);
         self.closed_words.copy_from(&source.closed_words);
         self.floors.clone_from(&source.floors);
-        self.mirrors = source.mirrors;
+        (self.detached, self.mirrors) = (source.detached, source.mirrors);
         (self.hand, self.hand_base) = (source.hand, source.hand_base);
         (self.watermark, self.live, self.usable) = (source.watermark, source.live, source.usable);
     }

@@ -10,7 +10,7 @@ use crate::generation::Generation;
 use crate::handle::MAX_SLOTS;
 use crate::record::{List, LoadError, corrupt, ensure};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Slots")]
 pub(crate) struct SlotsRecord {
     storage: u32,
@@ -55,9 +55,25 @@ impl Slots {
             mirrors: self.mirrors,
         }
     }
+
+    /// Only the lives in progress, as if the other slots had never been used.
+    pub(crate) fn record_of_live(&self) -> SlotsRecord {
+        let storage = self.last_live_before(MAX_SLOTS).map_or(0, |last| last + 1);
+        let generation = |slot| self.live_key(slot).map_or(0, |key| key.life.during().get());
+        SlotsRecord {
+            storage: storage as u32,
+            generations: (0..storage).map(generation).collect(),
+            ..SlotsRecord::default()
+        }
+    }
 }
 
 impl SlotsRecord {
+    /// Whether [`Slots::record_of_live`] could have made this.
+    pub(crate) fn is_of_live(&self) -> bool {
+        self.closed.is_empty() && self.floors.is_empty()
+    }
+
     /// The slots, and how many have storage.
     pub(crate) fn restore(&self) -> Result<(Slots, usize), LoadError> {
         let (storage, listed) = (self.storage as usize, self.generations.len());

@@ -90,6 +90,20 @@ impl Slots {
         Some(ChosenLife { key: Key::new(slot, generation), rest: idle ^ bit(slot), slots: self })
     }
 
+    /// Starts the life that `key` names, whatever generation its slot had. False unless that slot
+    /// is idle, outside the hand and below the watermark.
+    #[inline(always)]
+    pub(crate) fn start_life_if_idle(&mut self, key: Key) -> bool {
+        let slot = key.slot();
+        // SAFETY: the slot is compared with the watermark first.
+        let idle = if slot < self.watermark { unsafe { self.word_of(slot) }.idle } else { 0 };
+        let is_idle = idle & bit(slot) != 0;
+        if is_idle {
+            ChosenLife { key, rest: idle ^ bit(slot), slots: self }.start();
+        }
+        is_idle
+    }
+
     /// The life in progress in `slot`, if there is one and it is not the slot's last.
     #[inline(always)]
     pub(crate) fn renewable_key(&self, slot: usize) -> Option<Key> {
@@ -211,7 +225,7 @@ impl ChosenLife<'_> {
     #[inline(always)]
     pub(crate) fn start(self) -> Key {
         let Self { slots, key, rest } = self;
-        // SAFETY: `next_life_at` found the slot below the watermark, which has not moved since.
+        // SAFETY: whatever made this found the slot below the watermark, which has not moved since.
         unsafe {
             slots.store(key.slot(), key.life.during());
             slots.word_of(key.slot()).idle = rest;

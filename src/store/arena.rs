@@ -5,7 +5,11 @@ use core::{mem, ptr};
 use super::{ArenaStore, drop_values, place};
 use crate::error::CapacityError;
 use crate::handle::Key;
-use crate::slots::grown_storage;
+use crate::slots::{doubled_storage, grown_storage};
+
+/// How many slots the first insert makes. It is the same for every value type, because handles
+/// depend on it.
+const FIRST_STORAGE: usize = 8;
 
 impl<T> ArenaStore<T> {
     /// Hands the value back if no slot is ready for it.
@@ -43,10 +47,75 @@ impl<T> ArenaStore<T> {
     #[inline(always)]
     pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
         if !self.end_life(key) {
+            if self.slots.detached_len() > 0 {
+                self.end_if_detached(key);
+            }
             return None;
         }
         // SAFETY: the slot was live, so it held a value. Now it is idle, so this read is the last.
         Some(unsafe { place(&mut self.values, key.slot()).read() })
+    }
+
+    /// `remove` for a side table, whose slots are chosen by the handles.
+    #[inline(always)]
+    pub(crate) fn remove_past_hand(&mut self, key: Key) -> Option<T> {
+        // SAFETY: the slot was live, so it held a value. Now it is idle, so this read is the last.
+        self.slots
+            .release_past_hand(key)
+            .then(|| unsafe { place(&mut self.values, key.slot()).read() })
+    }
+
+    #[cold]
+    fn end_if_detached(&mut self, key: Key) {
+        if self.is_detached(key) {
+            self.slots.end_detached(key);
+        }
+    }
+
+    pub(crate) fn detach(&mut self, key: Key) -> Option<T> {
+        self.slots.contains(key).then(|| {
+            self.slots.detach(key);
+            // SAFETY: the slot was live, so it held a value. Now it is closed, so this read is the
+            // last.
+            unsafe { place(&mut self.values, key.slot()).read() }
+        })
+    }
+
+    /// Starts a life that is detached from the outset. A slot must be ready.
+    pub(crate) fn reserve_key(&mut self) -> Key {
+        let key = self.slots.next_life().expect("a slot is ready").start();
+        self.slots.detach(key);
+        key
+    }
+
+    /// `fill`, for the common case of an idle slot. Otherwise it hands the value back.
+    #[inline(always)]
+    pub(crate) fn fill_if_idle(&mut self, key: Key, value: T) -> Result<(), T> {
+        if !self.slots.start_life_if_idle(key) {
+            return Err(value);
+        }
+        // SAFETY: the slot was idle, so it has storage. This gives the new life its value.
+        unsafe { place(&mut self.values, key.slot()).write(value) };
+        Ok(())
+    }
+
+    /// Makes `key` live with `value`, in a slot that is live, idle or detached. Returns the value
+    /// that the slot held, and the new one.
+    pub(crate) fn fill(&mut self, key: Key, value: T) -> (Option<T>, &mut T) {
+        if let Some(detached) = self.slots.detached_key(key.slot(), self.storage()) {
+            self.slots.end_detached(detached);
+        }
+        let was_live = self.slots.live_key(key.slot()).is_some();
+        self.slots.set_life(key);
+        let place = &mut self.values[key.slot()];
+        // SAFETY: a live slot holds a value. The next line overwrites it, so this read is the last.
+        let old = was_live.then(|| unsafe { place.assume_init_read() });
+        (old, place.write(value))
+    }
+
+    /// See [`Slots::mark_as_mirror`](crate::slots::Slots::mark_as_mirror).
+    pub(crate) fn mark_as_mirror(&mut self) {
+        self.slots.mark_as_mirror();
     }
 
     /// Drops the values that `keep` rejects.
@@ -64,6 +133,7 @@ impl<T> ArenaStore<T> {
     }
 
     pub(crate) fn clear(&mut self) {
+        self.slots.end_all_detached();
         let slots = scopeguard::guard(&mut self.slots, |slots| slots.recall());
         if mem::needs_drop::<T>() {
             // SAFETY: live slots hold values. The guard makes them idle next, also after a panic,
@@ -91,6 +161,19 @@ impl<T> ArenaStore<T> {
         Ok(())
     }
 
+    /// Like `try_reserve`, but grows as that many single inserts would.
+    #[inline]
+    pub(crate) fn try_make_room(&mut self, count: usize) -> Result<(), CapacityError> {
+        while count > 0 && (!self.ready_next_slot() || self.slots.idle_len() < count) {
+            let missing = count - self.slots.idle_len();
+            self.grow_to(match self.storage() {
+                0 => doubled_storage(FIRST_STORAGE, missing.saturating_sub(FIRST_STORAGE))?,
+                storage => doubled_storage(storage, missing)?,
+            })?;
+        }
+        Ok(())
+    }
+
     /// Adds idle slots until `storage` have room for a value.
     #[cold]
     pub(crate) fn grow_to(&mut self, storage: usize) -> Result<(), CapacityError> {
@@ -101,8 +184,10 @@ impl<T> ArenaStore<T> {
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        let storage = self.slots.last_live_before(self.storage()).map_or(0, |last| last + 1);
+        let last_detached = self.slots.detached_slots(self.storage()).next_back();
+        let last = self.slots.last_live_before(self.storage()).max(last_detached);
+        let storage = last.map_or(0, |last| last + 1);
         self.slots.close_from(storage);
-        self.shrink_storage();
+        self.truncate_storage(storage);
     }
 }

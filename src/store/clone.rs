@@ -108,10 +108,17 @@ impl<T: Clone, const HOLDS_IDLE: bool> Clone for Store<T, HOLDS_IDLE> {
     }
 
     fn clone_from(&mut self, source: &Self) {
+        let own_storage = self.storage();
         // With this much room, copying the slots below cannot fail half way.
-        (self.try_extend_to(source.storage()))
+        (self.try_allocate(source.storage()))
             .and_then(|()| self.slots.try_reserve_like(&source.slots))
+            .and_then(|()| self.try_extend_to(source.storage()))
             .unwrap_or_else(|error| error.panic());
+        if !HOLDS_IDLE {
+            // An arena must not be left with closed slots if a clone panics: they would count as
+            // detached.
+            self.slots.open(own_storage..self.values.len());
+        }
         if mem::needs_drop::<T>() {
             self.replace_values(source);
         } else {

@@ -11,14 +11,27 @@ pub(crate) type Entries<'a, T> = RawEntries<'a, T, &'a T>;
 pub(crate) type EntriesMut<'a, T> = RawEntries<'a, T, &'a mut T>;
 
 impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
+    #[inline(always)]
+    pub(crate) fn source(&self) -> Source<'_, T, &T> {
+        let values = NonNull::from(self.values.as_slice()).cast();
+        Source { slots: &self.slots, values, borrow: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn source_mut(&mut self) -> Source<'_, T, &mut T> {
+        let values = NonNull::from(self.values.as_mut_slice()).cast();
+        Source { slots: &self.slots, values, borrow: PhantomData }
+    }
+
     #[inline]
     pub(crate) fn entries(&self) -> Entries<'_, T> {
-        RawEntries::new(&self.slots, NonNull::from(self.values.as_slice()).cast())
+        RawEntries { live: self.slots.live_slots(), source: self.source() }
     }
 
     #[inline]
     pub(crate) fn entries_mut(&mut self) -> EntriesMut<'_, T> {
-        RawEntries::new(&self.slots, NonNull::from(self.values.as_mut_slice()).cast())
+        let source = self.source_mut();
+        RawEntries { live: source.slots.live_slots(), source }
     }
 }
 
@@ -38,7 +51,7 @@ pub(crate) trait Reference<T> {
 impl<'a, T> Reference<T> for &'a T {
     type Slice = &'a [T];
 
-    #[inline]
+    #[inline(always)]
     unsafe fn one(value: NonNull<T>) -> Self {
         // SAFETY: the caller promises that this is initialised and may be borrowed this way.
         unsafe { value.as_ref() }
@@ -54,7 +67,7 @@ impl<'a, T> Reference<T> for &'a T {
 impl<'a, T> Reference<T> for &'a mut T {
     type Slice = &'a mut [T];
 
-    #[inline]
+    #[inline(always)]
     unsafe fn one(mut value: NonNull<T>) -> Self {
         // SAFETY: the caller promises that this is initialised and may be borrowed this way.
         unsafe { value.as_mut() }
@@ -68,8 +81,8 @@ impl<'a, T> Reference<T> for &'a mut T {
 }
 
 /// A store borrowed the way `R` borrows. `R` also gives it the right variance.
-struct Source<'a, T, R> {
-    slots: &'a Slots,
+pub(crate) struct Source<'a, T, R> {
+    pub(super) slots: &'a Slots,
     values: NonNull<T>,
     borrow: PhantomData<R>,
 }
@@ -82,8 +95,8 @@ unsafe impl<T, R: Sync> Sync for Source<'_, T, R> {}
 impl<T, R: Reference<T>> Source<'_, T, R> {
     /// # Safety
     /// `slot` is live, and for `&mut T` has not been handed out before.
-    #[inline]
-    unsafe fn entry(&self, slot: usize) -> (Key, R) {
+    #[inline(always)]
+    pub(super) unsafe fn entry(&self, slot: usize) -> (Key, R) {
         // SAFETY: the slot is live, so it holds a value, and the caller rules out a second borrow.
         unsafe { (self.slots.key_unchecked(slot), R::one(self.values.add(slot))) }
     }
@@ -96,11 +109,6 @@ pub(crate) struct RawEntries<'a, T, R> {
 }
 
 impl<'a, T, R: Reference<T>> RawEntries<'a, T, R> {
-    #[inline]
-    fn new(slots: &'a Slots, values: NonNull<T>) -> Self {
-        Self { live: slots.live_slots(), source: Source { slots, values, borrow: PhantomData } }
-    }
-
     /// The same store, over other slots.
     fn over(&self, live: LiveSlots<'a>) -> Self {
         Self { live, source: Source { ..self.source } }

@@ -8,6 +8,7 @@
 mod arena;
 mod clone;
 mod iter;
+mod join;
 mod pool;
 mod prefetch;
 mod retain;
@@ -92,6 +93,10 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         if self.slots.contains(key) { Some(unsafe { self.value_mut(key.slot()) }) } else { None }
     }
 
+    pub(crate) fn is_detached(&self, key: Key) -> bool {
+        self.slots.detached_key(key.slot(), self.storage()) == Some(key)
+    }
+
     #[inline]
     pub(crate) fn check(&self, key: Key) -> Result<(), LookupError> {
         if self.slots.contains(key) {
@@ -171,9 +176,9 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         Ok(())
     }
 
-    /// Frees the storage past the last usable slot.
-    pub(crate) fn shrink_storage(&mut self) {
-        let storage = self.slots.usable_slots().next_back().map_or(0, |last| last + 1);
+    /// Frees the storage of the slots from `storage` up, which are all closed.
+    fn truncate_storage(&mut self, storage: usize) {
+        assert!(!self.slots.has_usable_from(storage));
         self.values.truncate(storage);
         self.values.shrink_to_fit();
         // The slots are still whole if this fails, only larger than they need be.
@@ -182,6 +187,9 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
 
     pub(crate) fn check_invariants(&self) {
         self.slots.check_invariants(self.storage());
+        let detached =
+            if HOLDS_IDLE { 0 } else { self.slots.detached_slots(self.storage()).count() };
+        assert_eq!(self.slots.detached_len(), detached);
     }
 }
 

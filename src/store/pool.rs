@@ -112,6 +112,12 @@ impl<T> PoolStore<T> {
         unsafe { self.values[slot].assume_init_read() }
     }
 
+    /// Frees the storage past the last object.
+    pub(crate) fn shrink_storage(&mut self) {
+        let last = self.slots.usable_slots().next_back();
+        self.truncate_storage(last.map_or(0, |last| last + 1));
+    }
+
     /// Drops every object, live or idle. Their handles stay stale.
     pub(crate) fn destroy_all(&mut self) {
         let mut slots = self.slots.clone();

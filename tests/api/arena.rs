@@ -11,7 +11,8 @@ fn try_insert_never_grows() {
 
 #[test]
 fn capacity_doubles_and_reserve_gives_what_is_asked() {
-    let mut arena: Arena<u32> = (0..5).collect();
+    let mut arena = Arena::with_capacity(5);
+    arena.extend(0..5);
     arena.reserve(0);
     assert_eq!(arena.capacity(), 5);
     arena.insert(5);
@@ -23,18 +24,21 @@ fn capacity_doubles_and_reserve_gives_what_is_asked() {
 
 #[test]
 fn the_first_slot_freed_is_reused_first_and_then_the_lowest() {
-    let mut arena: Arena<usize> = (0..200).collect();
+    let mut arena = Arena::with_capacity(200);
+    arena.extend(0..200);
     assert_eq!(arena.remove_many([150, 70, 199, 3].map(|index| forge(index, 1))), 4);
     assert_eq!([(); 5].map(|()| arena.insert(0).index()), [150, 3, 70, 199, 200]);
 }
 
 #[test]
 fn batch_calls_give_the_handles_that_single_calls_give() {
-    let (mut batched, mut single) = (Arena::with_capacity(1000), Arena::with_capacity(1000));
-    for (count, every) in [(300, 3), (63, 1), (129, 70), (64, 2), (500, 500), (1, 1), (700, 5)] {
+    let (mut batched, mut single) = (Arena::new(), Arena::new());
+    for (count, every) in
+        [(5, 2), (9, 4), (300, 3), (63, 1), (129, 70), (64, 2), (500, 500), (1, 1), (700, 5)]
+    {
         batched.insert_many(count, |handle| handle.index());
         (0..count).for_each(|_| _ = single.insert_with_key(|handle| handle.index()));
-        assert!(batched.iter().eq(&single));
+        assert_eq!((&batched, batched.capacity()), (&single, single.capacity()));
         batched.retain(|_, index| *index % every != 0);
         single.extract_if(|_, index| *index % every == 0).for_each(drop);
     }
@@ -130,7 +134,8 @@ fn iterators_clone_print_and_stay_finished() {
 
 #[test]
 fn a_cursor_visits_what_is_spawned_ahead_of_it_but_always_ends() {
-    let mut arena: Arena<&str> = ["gone", "first", "gone", "doomed"].into_iter().collect();
+    let mut arena = Arena::with_capacity(4);
+    arena.extend(["gone", "first", "gone", "doomed"]);
     arena.retain(|_, name| *name != "gone");
     let (mut cursor, mut visited) = (arena.cursor(), Vec::new());
     while let Some(handle) = arena.step(&mut cursor) {
@@ -141,7 +146,8 @@ fn a_cursor_visits_what_is_spawned_ahead_of_it_but_always_ends() {
     assert_eq!(visited[..2], ["first", "ahead"]);
     assert!(!visited.contains(&"doomed") && visited.len() <= 3);
 
-    let mut full: Arena<u8> = [0].into_iter().collect();
+    let mut full = Arena::with_capacity(1);
+    full.insert(0);
     let mut cursor = full.cursor();
     full.insert(1);
     assert_eq!([full.step(&mut cursor), full.step(&mut cursor)], [Some(forge(0, 1)), None]);

@@ -88,3 +88,32 @@ fn odds_and_endings_run_as_written() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(stopped, [brief]);
     Ok(())
 }
+
+#[test]
+#[rustfmt::skip]
+fn side_tables_undo_and_mirrors_run_as_written() {
+    use spawnpool::{Arena, Handle, SecondaryMap};
+
+    // A side table takes handles as they are, and joins 64 slots at a time.
+    let mut health = Arena::new();
+    let (bat, imp) = (health.insert(10), health.insert(20));
+    let mut poison: SecondaryMap<Handle<i32>, i32> = SecondaryMap::new();
+    *poison.entry(bat).unwrap().or_insert(0) += 3;
+    for (_handle, points, damage) in health.join_mut(&poison) {
+        *points -= damage;
+    }
+    assert_eq!((health[bat], health[imp]), (7, 20));
+
+    // Undo: a detached value leaves, but its life goes on, so links to it work again.
+    let points = health.detach(bat).unwrap();
+    assert_eq!((health.get(bat), health.len()), (None, 1));
+    health.reattach(bat, points);
+    let later = health.reserve_key();
+    assert!(health.insert_at(later, 30).is_ok());
+
+    // A client mirrors the server's handles. One whose life has ended is refused.
+    let mut mirror = Arena::new();
+    assert!(mirror.insert_at(imp, 20).is_ok());
+    mirror.remove(imp);
+    assert!(mirror.insert_at(imp, 20).is_err());
+}

@@ -165,7 +165,7 @@ fn each_kind_of_corruption_is_named() {
             ("", json!({"format_version": 1}), "missing field `state`"),
             ("", json!(5), "expected a spawnpool save"),
             ("/format_version", json!(0), "unknown format version 0"),
-            ("/state/slots/storage", json!(4_000_000_000u32), "only 12 generations"),
+            ("/state/slots/storage", json!(4_000_000_000u32), "only 16 generations"),
             ("/state/slots/storage", json!(8), "slot 8 is live but"),
             ("/state/slots/generations/1", json!((1u32 << 31) + 2), "above 2^31"),
             ("/state/slots/generations/1", json!(3), "6 values for 7 slots"),
