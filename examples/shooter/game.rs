@@ -1,70 +1,20 @@
-//! The game. Every object lives in one `PoolManager`, and a frame allocates nothing.
-
-use std::error::Error;
+//! The rules, and all of the pooling. Once the game is set up, it allocates nothing.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use spawnpool::{ManagerError, Pool, PoolHandle, PoolId, PoolManager};
+use spawnpool::{Arena, Pool, PoolManager, Prefab};
 
-pub const STAGES: usize = 5;
+use crate::Result;
+use crate::data::{BULLET, EFFECTS, ENEMIES, STAGES, Stage};
+use crate::grid::{Grid, HEIGHT};
+use crate::objects::{Body, Bullet, CELL, Effect, Enemy, Missile, Ship};
+
 pub const FRAMES_PER_STAGE: u32 = 240;
 
-/// Each ship defends a lane this wide. `--scale` sets the number of ships.
-pub const LANE: i32 = 48;
-pub const HEIGHT: i32 = 22;
-
-/// Positions and speeds are in sixteenths of a cell. Integers replay exactly on any machine.
-const CELL: i32 = 16;
-
-#[derive(Clone, Copy)]
-pub struct Actor {
-    pub glyph: char,
-    position: [i32; 2],
-    speed: [i32; 2],
-    /// Hits left for an enemy, frames left for anything else.
-    life: i32,
-    /// What a missile chases. It goes stale by itself when that enemy dies.
-    target: PoolHandle<Actor>,
-}
-
-impl Actor {
-    const fn new(glyph: char, speed: [i32; 2], life: i32) -> Self {
-        Self { glyph, position: [0; 2], speed, life, target: PoolHandle::null() }
-    }
-
-    pub fn cell(&self) -> [i32; 2] {
-        self.position.map(|axis| axis.div_euclid(CELL))
-    }
-
-    fn advance(&mut self) {
-        self.position = [self.position[0] + self.speed[0], self.position[1] + self.speed[1]];
-    }
-
-    fn age(&mut self) -> bool {
-        self.life -= 1;
-        self.life > 0
-    }
-}
-
-const BULLET: Actor = Actor::new('\'', [0, -7], 50);
-const MISSILE: Actor = Actor::new('!', [0, -6], 60);
-const SPARK: Actor = Actor::new('*', [0, 0], 12);
-
-/// Stage `n` draws from the first `n + 1` of these.
-const ENEMIES: [Actor; STAGES + 1] = [
-    Actor::new('v', [0, 3], 1),
-    Actor::new('w', [1, 2], 2),
-    Actor::new('X', [-1, 2], 3),
-    Actor::new('O', [0, 1], 5),
-    Actor::new('Y', [2, 4], 2),
-    Actor::new('M', [-2, 1], 8),
-];
-
-pub struct Ship {
-    pub column: i32,
-    heading: i32,
-    lock: PoolHandle<Actor>,
-}
+const BULLETS_PER_LANE: usize = 200;
+const MISSILES_PER_LANE: usize = 24;
+const ENEMIES_PER_LANE: usize = 60;
+const FRAMES_PER_MISSILE: u32 = 3;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -76,181 +26,199 @@ pub struct Tally {
 }
 
 pub struct Game {
-    pub pools: PoolManager<Actor>,
+    /// A pool, because every bullet starts as a copy of one prefab.
+    pub bullets: Pool<Bullet>,
+    /// An arena, because a missile is made whole when it is fired.
+    pub missiles: Arena<Missile>,
+    /// A pool of several kinds, so that it draws each enemy by the stage's odds.
+    pub enemies: Pool<Enemy>,
+    /// A manager, because the data names the effects and the code does not.
+    pub effects: PoolManager<Effect>,
     pub ships: Vec<Ship>,
     pub tally: Tally,
-    bullets: PoolId,
-    missiles: PoolId,
-    enemies: PoolId,
-    sparks: PoolId,
     grid: Grid,
-    /// Where enemies died this frame.
-    blasts: Vec<[i32; 2]>,
     rng: Xoshiro256PlusPlus,
     frame: u32,
 }
 
 impl Game {
-    pub fn new(seed: u64, scale: usize) -> Result<Self, ManagerError> {
-        let sized = |prefab, each: usize| Pool::from_prefab(prefab, each * scale);
-        let mut pools = PoolManager::new();
-        let ship =
-            |lane| Ship { column: lane * LANE + LANE / 2, heading: 1, lock: PoolHandle::null() };
+    pub fn new(seed: u64, lanes: usize) -> Result<Self> {
         Ok(Self {
-            bullets: pools.register_pool("bullets", sized(BULLET, 240))?,
-            missiles: pools.register_pool("missiles", sized(MISSILE, 24))?,
-            enemies: pools.register("enemies", ENEMIES[0])?,
-            // Sparks are only for show, so when they run out the oldest is reused.
-            sparks: pools.register_pool("sparks", sized(SPARK, 48).with_recycling(48 * scale))?,
-            pools,
-            ships: (0..scale as i32).map(ship).collect(),
+            bullets: Pool::from_prefab(BULLET, BULLETS_PER_LANE * lanes),
+            missiles: Arena::with_capacity(MISSILES_PER_LANE * lanes),
+            enemies: enemy_pool(ENEMIES_PER_LANE * lanes)?,
+            effects: effect_pools(lanes)?,
+            ships: (0..lanes as i32).map(Ship::in_lane).collect(),
             tally: Tally::default(),
-            grid: Grid::new(scale as i32 * LANE),
-            blasts: Vec::with_capacity(enemy_limit(STAGES) * scale),
+            grid: Grid::new(lanes as i32 * Ship::LANE),
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             frame: 0,
         })
     }
 
-    /// The warm-up: builds this stage's enemies. Handles from the last stage stay stale.
-    pub fn begin_stage(&mut self, stage: usize) -> Result<(), Box<dyn Error>> {
-        let count = enemy_limit(stage) * self.ships.len();
-        let mix = Pool::from_prefabs(ENEMIES[..=stage].iter().copied(), count)?;
-        self.pools.rebuild(self.enemies, mix.with_limit(count))?;
+    pub fn begin_stage(&mut self, stage: &Stage) -> Result<()> {
         self.tally = Tally::default();
-        Ok(())
+        self.enemies.set_weights(&stage.odds)?;
+        stage.boss.map_or(Ok(()), |kind| self.spawn_bosses(kind))
     }
 
-    /// Returns how many objects were still out.
+    /// Takes everything back, and returns how much that was. The handles that the ships and the
+    /// grid still hold go stale, so neither needs clearing.
     pub fn end_stage(&mut self) -> usize {
-        self.pools.recall_all()
+        let recalled = self.live_objects();
+        self.bullets.recall_all();
+        self.missiles.clear();
+        self.enemies.recall_all();
+        self.effects.recall_all();
+        recalled
     }
 
-    pub fn play_frame(&mut self) -> Result<(), ManagerError> {
+    pub fn play_frame(&mut self) -> Result<()> {
         self.frame += 1;
         self.spawn_enemies()?;
         self.fire()?;
-        self.tally.peak_live = self.tally.peak_live.max(self.pools.len());
-        self.move_enemies()?;
-        self.move_shots();
-        self.explode()
+        self.tally.peak_live = self.tally.peak_live.max(self.live_objects());
+        self.move_bullets();
+        self.steer_missiles();
+        self.move_missiles();
+        self.explode_the_dead()?;
+        self.move_enemies();
+        self.move_effects();
+        Ok(())
     }
 
-    fn spawn_enemies(&mut self) -> Result<(), ManagerError> {
-        let room = self.pools.pool(self.enemies)?.idle_len();
-        for (lane, ship) in (0..).zip(&mut self.ships).take(room) {
-            let (handle, enemy) = self.pools.acquire_random(self.enemies, &mut self.rng)?;
-            enemy.position = [(lane * LANE + self.rng.random_range(0..LANE)) * CELL, 0];
-            ship.lock = handle;
+    fn live_objects(&self) -> usize {
+        self.bullets.len() + self.missiles.len() + self.enemies.len() + self.effects.len()
+    }
+
+    fn spawn_bosses(&mut self, kind: usize) -> Result<()> {
+        for ship in &self.ships {
+            let (_, boss) = self.enemies.acquire_kind(kind)?;
+            boss.body.position = ship.top_of_lane(Ship::LANE / 2);
             self.tally.spawned += 1;
         }
         Ok(())
     }
 
-    fn fire(&mut self) -> Result<(), ManagerError> {
+    fn spawn_enemies(&mut self) -> Result<()> {
+        for ship in self.ships.iter_mut().take(self.enemies.idle_len()) {
+            let (handle, enemy) = self.enemies.acquire_random(&mut self.rng)?;
+            enemy.body.position = ship.top_of_lane(self.rng.random_range(0..Ship::LANE));
+            ship.lock = Some(handle);
+            self.tally.spawned += 1;
+        }
+        Ok(())
+    }
+
+    fn fire(&mut self) -> Result<()> {
         for ship in &mut self.ships {
-            if !(4..LANE - 4).contains(&(ship.column % LANE + ship.heading)) {
-                ship.heading = -ship.heading;
-            }
-            ship.column += ship.heading;
+            ship.patrol();
             let muzzle = [ship.column * CELL, (HEIGHT - 1) * CELL];
             for spread in [-3, -1, 1, 3] {
-                let (_, bullet) = self.pools.acquire_next(self.bullets)?;
-                (bullet.position, bullet.speed[0]) = (muzzle, spread);
+                let (_, bullet) = self.bullets.acquire()?;
+                bullet.body.position = muzzle;
+                bullet.body.speed[0] = spread;
                 self.tally.spawned += 1;
             }
-            if self.frame % 3 == 0 {
-                let (_, missile) = self.pools.acquire(self.missiles)?;
-                (missile.position, missile.target) = (muzzle, ship.lock);
+            if self.frame % FRAMES_PER_MISSILE == 0 {
+                self.missiles.insert(Missile::new(muzzle, ship.lock));
                 self.tally.spawned += 1;
             }
         }
         Ok(())
     }
 
-    fn move_enemies(&mut self) -> Result<(), ManagerError> {
-        self.pools.retain_in(self.enemies, |handle, enemy| {
-            enemy.advance();
-            self.grid.at(enemy.cell()).map(|cell| *cell = handle).is_some()
-        })
+    fn move_bullets(&mut self) {
+        self.bullets.retain(|_, bullet| {
+            fly(&mut bullet.body, bullet.damage, &self.grid, &mut self.enemies)
+        });
     }
 
-    fn move_shots(&mut self) {
-        let [bullets, missiles, enemies] = (self.pools)
-            .disjoint_pools_mut([self.bullets, self.missiles, self.enemies])
-            .expect("three pools that are never removed");
-        for missile in missiles.values_mut() {
-            if let Some(enemy) = enemies.get(missile.target.handle()) {
-                missile.speed =
-                    [0, 1].map(|axis| (enemy.position[axis] - missile.position[axis]).clamp(-8, 8));
-            } else if !std::mem::take(&mut missile.target).is_null() {
+    fn steer_missiles(&mut self) {
+        for missile in self.missiles.values_mut() {
+            let Some(target) = missile.target else { continue };
+            if let Some(enemy) = self.enemies.get(target) {
+                missile.steer_towards(enemy);
+            } else {
+                missile.target = None;
                 self.tally.stale_locks += 1;
             }
         }
-        for shots in [bullets, missiles] {
-            shots.retain(|_, shot| {
-                shot.advance();
-                let Some(last_here) = self.grid.at(shot.cell()) else { return false };
-                let handle = last_here.handle();
-                match enemies.get_mut(handle).filter(|enemy| enemy.cell() == shot.cell()) {
-                    None => return shot.age(),
-                    Some(enemy) if enemy.life > 1 => enemy.life -= 1,
-                    Some(enemy) => {
-                        self.blasts.push(enemy.position);
-                        enemies.release(handle);
-                    }
-                }
-                false
-            });
-        }
     }
 
-    fn explode(&mut self) -> Result<(), ManagerError> {
-        self.tally.kills += self.blasts.len();
-        for position in self.blasts.drain(..) {
-            for speed in [[-3, -1], [3, -1], [-2, 2], [2, 2]] {
-                let (_, spark) = self.pools.acquire(self.sparks)?;
-                (spark.position, spark.speed) = (position, speed);
-                self.tally.spawned += 1;
-            }
-        }
-        self.pools.retain_in(self.sparks, |_, spark| {
-            spark.advance();
-            spark.age()
-        })
-    }
-
-    /// Folds every live object, and its handle, into `digest`.
-    pub fn digest(&self, digest: u64) -> u64 {
-        let numbers = self.pools.iter().flat_map(|(handle, actor)| {
-            let [x, y] = actor.position;
-            [handle.handle().to_bits(), actor.glyph.into(), x as u64, y as u64, actor.life as u64]
+    fn move_missiles(&mut self) {
+        self.missiles.retain(|_, missile| {
+            missile.fuel -= 1;
+            fly(&mut missile.body, Missile::DAMAGE, &self.grid, &mut self.enemies)
+                && missile.fuel > 0
         });
-        // FNV-1a's multiplier, on whole numbers: std's hashers may change between releases.
-        numbers.fold(digest, |digest, number| {
-            (digest ^ number).wrapping_mul(0x100_0000_01b3).rotate_left(23)
-        })
+    }
+
+    fn explode_the_dead(&mut self) -> Result<()> {
+        for enemy in self.enemies.values().filter(|enemy| enemy.health == 0) {
+            self.tally.spawned += burst(self.effects.pool_mut(enemy.wreckage)?, enemy.body)?;
+            self.tally.kills += 1;
+        }
+        Ok(())
+    }
+
+    /// Also releases the enemies that died or left the field.
+    fn move_enemies(&mut self) {
+        self.enemies.retain(|handle, enemy| {
+            enemy.body.advance();
+            let stays = enemy.health > 0 && self.grid.contains(enemy.body.cell());
+            if stays {
+                self.grid.record(enemy.body.cell(), handle);
+            }
+            stays
+        });
+    }
+
+    fn move_effects(&mut self) {
+        self.effects.values_mut().for_each(|effect| effect.body.advance());
+        self.effects.tick();
     }
 }
 
-fn enemy_limit(stage: usize) -> usize {
-    48 + 12 * stage
+fn enemy_pool(count: usize) -> Result<Pool<Enemy>> {
+    let kinds = Prefab::weighted(ENEMIES.into_iter().zip(STAGES[0].odds))?;
+    Ok(Pool::from_recipe(kinds, count).with_limit(count))
 }
 
-/// The last enemy seen in each cell. It is never cleared: a dead enemy's handle is just stale.
-struct Grid {
-    width: i32,
-    cells: Vec<PoolHandle<Actor>>,
+fn effect_pools(lanes: usize) -> Result<PoolManager<Effect>> {
+    let mut effects = PoolManager::new();
+    for (name, prefab, per_lane) in EFFECTS {
+        // Effects are only for show, so when they run out the oldest is reused.
+        let count = per_lane * lanes;
+        let mut pool = Pool::from_prefab(prefab, count).with_recycling(count);
+        // A pool's first timer allocates, so set one now and not during play.
+        let (handle, _) = pool.acquire()?;
+        pool.release_after(handle, 1);
+        pool.release(handle);
+        effects.register_pool(name, pool)?;
+    }
+    Ok(effects)
 }
 
-impl Grid {
-    fn new(width: i32) -> Self {
-        Self { width, cells: vec![PoolHandle::null(); (width * HEIGHT) as usize] }
-    }
+/// Moves a shot, damages the enemy that it reaches, and says whether it flies on.
+fn fly(shot: &mut Body, damage: u32, grid: &Grid, enemies: &mut Pool<Enemy>) -> bool {
+    shot.advance();
+    let Some(enemy) = grid.enemy_in(shot.cell(), enemies) else {
+        return grid.contains(shot.cell());
+    };
+    enemy.health = enemy.health.saturating_sub(damage);
+    false
+}
 
-    /// `None` outside the field.
-    fn at(&mut self, [x, y]: [i32; 2]) -> Option<&mut PoolHandle<Actor>> {
-        let inside = (0..self.width).contains(&x) && (0..HEIGHT).contains(&y);
-        inside.then(|| &mut self.cells[(x * HEIGHT + y) as usize])
+/// Throws particles out from `source`, and returns how many. Their timers end them.
+fn burst(particles: &mut Pool<Effect>, source: Body) -> Result<usize> {
+    const KICKS: [[i32; 2]; 4] = [[-3, -1], [3, -1], [-2, 2], [2, 2]];
+    for kick in KICKS {
+        let (handle, particle) = particles.acquire()?;
+        let speed = [0, 1].map(|axis| particle.body.speed[axis] + kick[axis]);
+        particle.body = Body { position: source.position, speed };
+        let lifetime = particle.lifetime;
+        particles.release_after(handle, lifetime);
     }
+    Ok(KICKS.len())
 }

@@ -1,14 +1,20 @@
 //! A five-stage shooter that plays itself. The pooling is all in `game.rs`.
 
+mod data;
 mod game;
+mod grid;
+mod objects;
+mod report;
+mod terminal;
 mod watch;
 
 use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::Instant;
 
-use game::{FRAMES_PER_STAGE, Game, STAGES};
+use game::Game;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "\
 usage: shooter [--seed N] [--scale N] [--watch]
@@ -26,7 +32,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
+fn run() -> Result<()> {
     let mut arguments = pico_args::Arguments::from_env();
     if arguments.contains(["-h", "--help"]) {
         return Ok(writeln!(io::stdout(), "{USAGE}")?);
@@ -42,61 +48,5 @@ fn run() -> Result<(), Box<dyn Error>> {
         return Err(format!("--scale {scale} is out of range\n{USAGE}").into());
     }
     let mut game = Game::new(seed.unwrap_or(1), scale)?;
-    if watch { watch::play(&mut game) } else { report(&mut game, &mut io::stdout()) }
-}
-
-fn report(game: &mut Game, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
-    writeln!(
-        out,
-        "stage    spawned  peak live   recalled      kills  stale locks   µs/frame  allocations"
-    )?;
-    let mut digest = 0;
-    for stage in 1..=STAGES {
-        game.begin_stage(stage)?;
-        let (start, mut played) = (Instant::now(), Ok(()));
-        let mut heap = allocation_counter::measure(|| {
-            played = (0..FRAMES_PER_STAGE).try_for_each(|_| game.play_frame());
-        });
-        played?;
-        let micros = (start.elapsed() / FRAMES_PER_STAGE).as_secs_f64() * 1e6;
-        digest = game.digest(digest);
-        let mut recalled = 0;
-        heap += allocation_counter::measure(|| recalled = game.end_stage());
-
-        let game::Tally { spawned, peak_live, kills, stale_locks } = game.tally;
-        writeln!(
-            out,
-            "{stage:>5} {spawned:>10} {peak_live:>10} {recalled:>10} {kills:>10} \
-             {stale_locks:>12} {micros:>10.1} {:>12}",
-            heap.count_total
-        )?;
-    }
-    Ok(writeln!(out, "\n{}\nchecksum {digest:016x}", game.pools.stats())?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn output(seed: u64, scale: usize) -> Vec<String> {
-        let mut out = Vec::new();
-        report(&mut Game::new(seed, scale).unwrap(), &mut out).unwrap();
-        String::from_utf8(out).unwrap().lines().map(String::from).collect()
-    }
-
-    #[test]
-    fn a_seed_repeats_its_game() {
-        assert_eq!(output(7, 1).last(), output(7, 1).last());
-        assert_ne!(output(7, 1).last(), output(8, 1).last());
-    }
-
-    #[test]
-    fn every_stage_has_action_and_allocates_nothing() {
-        for stage in &output(3, 2)[1..=STAGES] {
-            let figures: Vec<f64> =
-                stage.split_whitespace().map(|figure| figure.parse().unwrap()).collect();
-            assert!(figures[..6].iter().all(|&figure| figure > 0.0), "{stage}");
-            assert_eq!(figures[7], 0.0, "{stage}");
-        }
-    }
+    if watch { watch::play(&mut game) } else { report::play(&mut game, &mut io::stdout()) }
 }

@@ -1,43 +1,38 @@
-//! `--watch`: the field on the left, and which slots of each pool are live on the right.
+//! `--watch`: the field on the left, and which slots of each container are live on the right.
 
-use std::error::Error;
-use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::io::{self, IsTerminal};
+use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyModifiers};
-use crossterm::style::{Color, Print, ResetColor, SetForegroundColor};
-use crossterm::{cursor, execute, queue, terminal};
+use crossterm::style::Color;
+use spawnpool::Handle;
 
-use crate::game::{FRAMES_PER_STAGE, Game, HEIGHT, LANE, STAGES};
+use crate::Result;
+use crate::data::STAGES;
+use crate::game::{FRAMES_PER_STAGE, Game};
+use crate::grid::HEIGHT;
+use crate::objects::{Body, Ship};
+use crate::terminal::{COLUMNS, ROWS, Screen, Terminal, quit_within};
 
-const SCREEN: [usize; 2] = [80, HEIGHT as usize + 2];
-const MAP_LEFT: usize = LANE as usize + 2;
-const MAP_WIDTH: usize = SCREEN[0] - MAP_LEFT;
+const MAP_LEFT: usize = Ship::LANE as usize + 2;
+const MAP_WIDTH: usize = COLUMNS - MAP_LEFT;
 
-/// Each pool's name, how it hands out slots, its colour, and the rows its map gets.
-const MAPS: [(&str, &str, Color, usize); 4] = [
-    ("bullets", "round robin", Color::Cyan, 8),
-    ("enemies", "random pick", Color::Red, 4),
-    ("missiles", "packed", Color::Green, 1),
-    ("sparks", "recycled", Color::Yellow, 2),
-];
-
-pub fn play(game: &mut Game) -> Result<(), Box<dyn Error>> {
+pub fn play(game: &mut Game) -> Result<()> {
     if !io::stdout().is_terminal() {
         return Err("--watch needs a terminal".into());
     }
     let _restore = Terminal::take()?;
-    for stage in 1..=STAGES {
+    for (number, stage) in (1..).zip(&STAGES) {
         game.begin_stage(stage)?;
         for _ in 0..FRAMES_PER_STAGE {
             game.play_frame()?;
-            draw(game, &format!("stage {stage}/{STAGES}   kills {}   q quits", game.tally.kills))?;
+            let (stages, kills) = (STAGES.len(), game.tally.kills);
+            draw(game, &format!("stage {number}/{stages}   kills {kills}   q quits"))?;
             if quit_within(Duration::from_millis(33))? {
                 return Ok(());
             }
         }
         let recalled = game.end_stage();
-        draw(game, &format!("stage {stage} clear: recall_all took back {recalled} objects"))?;
+        draw(game, &format!("stage {number} clear: {recalled} objects recalled"))?;
         if quit_within(Duration::from_millis(1200))? {
             break;
         }
@@ -45,91 +40,62 @@ pub fn play(game: &mut Game) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Puts the terminal back when dropped, so also after an error or a panic.
-struct Terminal;
-
-impl Terminal {
-    fn take() -> io::Result<Self> {
-        terminal::enable_raw_mode()?;
-        let taken = Self;
-        execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide)?;
-        Ok(taken)
+fn draw(game: &Game, status: &str) -> io::Result<()> {
+    let mut view = View::new(status);
+    let bullets = game.bullets.iter().map(|(handle, bullet)| (handle, '\'', bullet.body));
+    view.add("bullets: pool", Color::Cyan, game.bullets.capacity(), 7, bullets);
+    let enemies = game.enemies.iter().map(|(handle, enemy)| (handle, enemy.glyph, enemy.body));
+    view.add("enemies: weighted odds", Color::Red, game.enemies.capacity(), 2, enemies);
+    let missiles = game.missiles.iter().map(|(handle, missile)| (handle, '!', missile.body));
+    view.add("missiles: arena", Color::Green, game.missiles.capacity(), 1, missiles);
+    let styles = [(Color::Yellow, 2), (Color::Magenta, 1)];
+    for ((_, name, pool), (colour, rows)) in game.effects.pools().zip(styles) {
+        let effects = pool.iter().map(|(handle, effect)| (handle, effect.glyph, effect.body));
+        view.add(&format!("{name}: timed, recycled"), colour, pool.capacity(), rows, effects);
     }
+    view.screen.write([game.ships[0].column as usize - 1, ROWS - 1], "/A\\".chars(), Color::White);
+    view.screen.show()
 }
 
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        // There is nowhere left to report a failure.
-        let _ = execute!(io::stdout(), ResetColor, cursor::Show, terminal::LeaveAlternateScreen);
-        let _ = terminal::disable_raw_mode();
-    }
+struct View {
+    screen: Screen,
+    /// The row where the next container's map starts.
+    map_top: usize,
 }
 
-fn quit_within(wait: Duration) -> io::Result<bool> {
-    let end = Instant::now() + wait;
-    while event::poll(end.saturating_duration_since(Instant::now()))? {
-        if let Event::Key(key) = event::read()? {
-            let interrupt =
-                key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL;
-            if interrupt || matches!(key.code, KeyCode::Char('q') | KeyCode::Esc) {
-                return Ok(true);
+impl View {
+    fn new(status: &str) -> Self {
+        let mut screen = Screen::blank();
+        screen.write([0, 0], status.chars(), Color::White);
+        (1..ROWS).for_each(|y| screen.write([Ship::LANE as usize, y], ['│'], Color::DarkGrey));
+        Self { screen, map_top: 1 }
+    }
+
+    /// Draws a container's objects on the field, and a map of as many slots as fit in `rows`.
+    fn add<T>(
+        &mut self,
+        title: &str,
+        colour: Color,
+        capacity: usize,
+        rows: usize,
+        objects: impl ExactSizeIterator<Item = (Handle<T>, char, Body)>,
+    ) {
+        let (title, shown) = (format!("{title} ({})", objects.len()), rows * MAP_WIDTH);
+        self.screen.write([MAP_LEFT, self.map_top], title.chars(), colour);
+        (0..capacity.min(shown)).for_each(|slot| self.mark_slot(slot, '·', Color::DarkGrey));
+        for (handle, glyph, body) in objects {
+            if let [x @ 0..Ship::LANE, y @ 0..HEIGHT] = body.cell() {
+                self.screen.write([x as usize, y as usize + 1], [glyph], colour);
+            }
+            if handle.index() < shown {
+                self.mark_slot(handle.index(), '■', colour);
             }
         }
-    }
-    Ok(false)
-}
-
-struct Screen([[(char, Color); SCREEN[0]]; SCREEN[1]]);
-
-impl Screen {
-    fn write(&mut self, [x, y]: [usize; 2], text: impl IntoIterator<Item = char>, colour: Color) {
-        self.0[y][x..].iter_mut().zip(text).for_each(|(cell, glyph)| *cell = (glyph, colour));
+        self.map_top += rows + 2;
     }
 
-    /// Shows as much as fits.
-    fn show(&self) -> io::Result<()> {
-        let (columns, rows) = terminal::size()?;
-        let mut frame = Vec::new();
-        for (y, row) in (0..rows).zip(&self.0) {
-            queue!(frame, cursor::MoveTo(0, y))?;
-            for run in row[..row.len().min(columns.into())].chunk_by(|a, b| a.1 == b.1) {
-                let text: String = run.iter().map(|cell| cell.0).collect();
-                queue!(frame, SetForegroundColor(run[0].1), Print(text))?;
-            }
-        }
-        io::stdout().write_all(&frame)?;
-        io::stdout().flush()
+    fn mark_slot(&mut self, slot: usize, glyph: char, colour: Color) {
+        let place = [MAP_LEFT + slot % MAP_WIDTH, self.map_top + 1 + slot / MAP_WIDTH];
+        self.screen.write(place, [glyph], colour);
     }
-}
-
-fn draw(game: &Game, status: &str) -> Result<(), Box<dyn Error>> {
-    let mut screen = Screen([[(' ', Color::Reset); SCREEN[0]]; SCREEN[1]]);
-    screen.write([0, 0], status.chars(), Color::White);
-    (1..SCREEN[1]).for_each(|y| screen.write([LANE as usize, y], ['│'], Color::DarkGrey));
-    let mut top = 1;
-    for (name, order, colour, rows) in MAPS {
-        let pool = game.pools.pool(name)?;
-        for actor in pool.values() {
-            if let [x @ 0..LANE, y @ 0..HEIGHT] = actor.cell() {
-                screen.write([x as usize, y as usize + 1], [actor.glyph], colour);
-            }
-        }
-        screen.write([MAP_LEFT, top], format!("{name}: {order} ({})", pool.len()).chars(), colour);
-        for slot in 0..pool.capacity().min(rows * MAP_WIDTH) {
-            let (glyph, colour) =
-                pool.get_by_index(slot).map_or(('·', Color::DarkGrey), |_| ('■', colour));
-            screen.write(
-                [MAP_LEFT + slot % MAP_WIDTH, top + 1 + slot / MAP_WIDTH],
-                [glyph],
-                colour,
-            );
-        }
-        top += rows + 2;
-    }
-    screen.write(
-        [game.ships[0].column as usize - 1, HEIGHT as usize + 1],
-        "/A\\".chars(),
-        Color::White,
-    );
-    Ok(screen.show()?)
 }
