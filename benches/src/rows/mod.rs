@@ -11,6 +11,8 @@ mod interfaces;
 mod programs;
 #[cfg(feature = "rest")]
 mod random_pick;
+#[cfg(feature = "side-tables")]
+mod side_tables;
 #[cfg(feature = "rest")]
 mod upper_layers;
 #[cfg(feature = "waves")]
@@ -46,6 +48,8 @@ pub fn rows() -> Vec<Row> {
         features::worst_calls::rows,
         #[cfg(feature = "features")]
         features::small_arena::rows,
+        #[cfg(feature = "side-tables")]
+        side_tables::rows,
         #[cfg(feature = "waves")]
         waves::rows,
         #[cfg(feature = "rest")]
