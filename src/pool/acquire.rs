@@ -37,18 +37,26 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// If the pool is at its limit and does not recycle, or cannot grow.
     #[inline(always)]
     pub fn acquire(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        if self.parts.is_plain_with(self.len()) && self.store.ready_hand() {
-            let Self { store, recipe, parts, .. } = self;
-            let (key, object, slots) = store.acquire(|object| begin_life(recipe, object, 0));
-            parts.note_peak(slots.live_len());
-            return Ok((key.tagged(), object));
+        let live = self.len();
+        if self.parts.is_plain_with(live) {
+            if self.store.ready_hand() {
+                let Self { store, recipe, parts, .. } = self;
+                let (key, object) = store.acquire(|object| begin_life(recipe, object, 0));
+                parts.note_peak(live + 1);
+                return Ok((key.tagged(), object));
+            }
+        } else if self.parts.renews_with(live) {
+            if let Some(oldest) = self.renewable_oldest() {
+                return Ok(self.renew(oldest));
+            }
         }
-        self.acquire_with_parts(None)
+        self.acquire_with_parts()
     }
 
     /// Like [`acquire`](Self::acquire), in round-robin order, so that a released object rests before
     /// it is used again. It takes the next idle slot after the one it last took, and starts again
-    /// from slot 0 after a recall. In a mix, the idle objects of each kind take turns. The same cost.
+    /// from slot 0 after a recall. In a mix, or from a random pick to the next recall, idle objects
+    /// take turns in no particular slot order. The same cost.
     ///
     /// ```
     /// let mut voices = spawnpool::Pool::from_prefab("hum", 4);
@@ -62,15 +70,17 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// As [`acquire`](Self::acquire).
     #[inline(always)]
     pub fn acquire_next(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        if self.parts.is_plain_with(self.len()) {
-            let found = self.store.next_idle_from(self.parts.robin);
-            if let Some(slot) = found.filter(|&slot| self.store.is_ready_at(slot)) {
-                let Self { store, recipe, parts, .. } = self;
-                parts.set_robin(slot + 1);
-                let (key, object, slots) =
-                    store.acquire_at(slot, |object| begin_life(recipe, object, 0));
-                parts.note_peak(slots.live_len());
-                return Ok((key.tagged(), object));
+        let live = self.len();
+        if self.parts.is_plain_round_robin_with(live) {
+            if let Some(slot) = self.store.next_idle_from(self.parts.robin) {
+                if self.store.is_ready_at(slot) {
+                    let Self { store, recipe, parts, .. } = self;
+                    let (key, object) =
+                        store.acquire_at(slot, |object| begin_life(recipe, object, 0));
+                    parts.move_robin_past(slot);
+                    parts.note_peak(live + 1);
+                    return Ok((key.tagged(), object));
+                }
             }
         }
         self.acquire_in_any_state(None, Order::RoundRobin)
@@ -126,27 +136,22 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         })
     }
 
-    /// `acquire` for a pool with an optional part. The common states have a short path each, and
-    /// each ends as `acquire_in_any_state` would.
+    /// `acquire` for a pool with an optional part. The common states have a short path each, which
+    /// ends as `acquire_in_any_state` would.
     #[inline(never)]
-    pub(super) fn acquire_with_parts(&mut self, wanted: Option<usize>) -> Acquired<'_, T, Tag> {
-        if !self.parts.has_room_with(self.len()) {
-            if let Some(oldest) = self.renewable_oldest() {
-                return Ok(self.renew(oldest));
-            }
-        } else if let Some(kinds) = &self.parts.kinds {
-            let kind = wanted.unwrap_or_else(|| kinds.odds.next_kind());
-            if kinds.idle_len(kind) > 0 {
-                let pick = kinds.idle_at(kind, 0);
+    fn acquire_with_parts(&mut self) -> Acquired<'_, T, Tag> {
+        if self.parts.has_room_with(self.len()) {
+            let kind = self.next_dealt();
+            if let Some(pick) = Pick::last_of(self.parts.list(kind), kind) {
                 if self.store.is_ready_at(pick.slot) {
-                    self.count_deal(wanted);
+                    self.count_deal();
                     return Ok(self.start_picked(pick));
                 }
+            } else if !self.parts.lists_idle() && self.store.ready_hand() {
+                return Ok(self.start_from_hand());
             }
-        } else if !self.parts.picks_slots() && self.store.ready_hand() {
-            return Ok(self.start_from_hand());
         }
-        self.acquire_in_any_state(wanted, Order::Packed)
+        self.acquire_in_any_state(None, Order::Packed)
     }
 
     /// Acquires an object of the `wanted` kind, or else of the kind that is dealt next.
@@ -157,20 +162,25 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         order: Order,
     ) -> Acquired<'_, T, Tag> {
         self.read_weights()?;
-        let dealt = || self.parts.kinds.as_ref().map_or(0, |kinds| kinds.odds.next_kind());
-        let kind = wanted.unwrap_or_else(dealt);
+        if order == Order::Packed && self.parts.renews_with(self.len()) {
+            if let Some(oldest) = self.renewable_oldest() {
+                return Ok(self.renew(oldest));
+            }
+        }
+        let kind = wanted.unwrap_or_else(|| self.next_dealt());
         self.make_room(kind)?;
         let mut pick = self.choose(kind, order);
-        let is_worn_out = self.store.slots().generation(pick.slot).is_worn_out();
-        if is_worn_out {
-            pick = self.leave_worn_out_slot(pick)?;
+        while self.store.slots().generation(pick.slot).is_worn_out() {
+            self.leave_worn_out_slot(pick)?;
+            pick = self.choose(kind, order);
         }
-        if order == Order::Packed && !self.parts.picks_slots() && !is_worn_out {
+        if order == Order::Packed && !self.parts.lists_idle() {
             return Ok(self.start_from_hand());
         }
         self.store.raise_watermark_past(pick.slot);
-        self.store.empty_hand();
-        self.count_deal(wanted);
+        if wanted.is_none() {
+            self.count_deal();
+        }
         Ok(self.start_picked(pick))
     }
 
@@ -189,46 +199,63 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         Ok(())
     }
 
-    #[inline(always)]
+    /// An idle object of `kind`, which there must be. It is in the hand only if it is next there.
     fn choose(&mut self, kind: usize, order: Order) -> Pick {
-        let found = match (order, self.parts.kinds_mut()) {
-            (Order::Answer(answer), _) => return self.idle_at(kind, answer),
-            (Order::Packed, Some(kinds)) => return kinds.idle_at(kind, 0),
-            (Order::RoundRobin, Some(kinds)) => return kinds.take_turn(kind),
-            (Order::Packed, None) => match self.parts.picks_slots() {
-                true => self.store.next_idle_from(0),
-                false => self.store.next_idle(),
-            },
-            (Order::RoundRobin, None) => {
-                let found = self.store.next_idle_from(self.parts.robin);
-                found.inspect(|slot| self.parts.set_robin(slot + 1))
+        let slots = self.store.slots();
+        match (order, self.parts.kinds_mut()) {
+            (Order::Packed, Some(kinds)) => kinds.list_at_least(1, kind, slots),
+            (Order::Answer(_), Some(kinds)) => kinds.list_at_least(usize::MAX, kind, slots),
+            (Order::RoundRobin, Some(kinds)) => return kinds.take_turn(kind, slots),
+            (_, None) => {}
+        }
+        let (list, robin) = (self.parts.list(kind), self.parts.robin);
+        let unlisted =
+            |slot: Option<usize>| Pick { slot: slot.expect("room was made"), kind, position: 0 };
+        match order {
+            Order::Answer(position) => Pick { slot: list[position] as usize, kind, position },
+            Order::Packed => {
+                Pick::last_of(list, kind).unwrap_or_else(|| unlisted(self.store.next_idle()))
             }
-        };
-        self.parts.pick_of(found.expect("room was made"), self.store.slots())
+            Order::RoundRobin if list.is_empty() => {
+                let pick = unlisted(self.store.next_idle_from(robin));
+                self.parts.edit().robin = pick.slot + 1;
+                pick
+            }
+            Order::RoundRobin => {
+                let pick = Pick::in_turn(list, kind, robin);
+                self.parts.edit().robin = pick.position + 1;
+                pick
+            }
+        }
     }
 
     #[inline(always)]
-    fn count_deal(&mut self, wanted: Option<usize>) {
-        if let (None, Some(kinds)) = (wanted, self.parts.kinds_mut()) {
+    fn next_dealt(&self) -> usize {
+        self.parts.kinds.as_ref().map_or(0, |kinds| kinds.odds.next_kind())
+    }
+
+    #[inline(always)]
+    fn count_deal(&mut self) {
+        if let Some(kinds) = self.parts.kinds_mut() {
             kinds.odds.advance();
         }
     }
 
     #[inline(always)]
     fn start_from_hand(&mut self) -> (Handle<Tag>, &mut T) {
-        let Self { store, recipe, parts, .. } = self;
-        let (key, object, slots) = store.acquire(|object| begin_life(recipe, object, 0));
-        parts.life_started(Pick { slot: key.slot(), kind: 0, position: 0 }, slots);
+        let (live, Self { store, recipe, parts, .. }) = (self.len(), self);
+        let (key, object) = store.acquire(|object| begin_life(recipe, object, 0));
+        parts.life_started(Pick { slot: key.slot(), kind: 0, position: 0 }, live + 1);
         (key.tagged(), object)
     }
 
     /// Starts a life in a slot that is ready outside the hand.
     #[inline(always)]
     pub(super) fn start_picked(&mut self, pick: Pick) -> (Handle<Tag>, &mut T) {
-        let Self { store, recipe, parts, .. } = self;
-        let (key, object, slots) =
+        let (live, Self { store, recipe, parts, .. }) = (self.len(), self);
+        let (key, object) =
             store.acquire_at(pick.slot, |object| begin_life(recipe, object, pick.kind));
-        parts.life_started(pick, slots);
+        parts.life_started(pick, live + 1);
         (key.tagged(), object)
     }
 

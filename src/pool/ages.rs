@@ -81,29 +81,26 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         }
     }
 
-    /// The oldest life, if the pool is at its limit and the next life would take that same slot.
+    /// The oldest life, unless it is its slot's last.
     #[inline(always)]
     pub(super) fn renewable_oldest(&self) -> Option<Key> {
-        let ages = self.parts.ages.as_ref().filter(|_| self.parts.recycles_in_place())?;
-        let oldest = ages.oldest().filter(|_| self.capacity() == self.limit())?;
-        self.store.slots().renewable_key(oldest).filter(|_| self.idle_len() == 0)
+        self.store.slots().renewable_key(self.parts.ages.as_ref()?.oldest()?)
     }
 
     /// Does what a release of `oldest` and an acquire would, without the slot ever being idle.
     #[inline(always)]
     pub(super) fn renew(&mut self, oldest: Key) -> (Handle<Tag>, &mut T) {
+        let Self { store, recipe, parts, .. } = self;
         // If the recipe panics, the old life has ended and the new one has not begun.
-        let mut this = guard(self, |this| _ = end_life(&mut this.store, &mut this.parts, oldest));
-        let Self { store, recipe, .. } = &mut **this;
-        if let Some(object) = store.get_mut(oldest) {
+        let mut state = guard((store, parts), |(store, parts)| _ = end_life(store, parts, oldest));
+        let (store, parts) = &mut *state;
+        let key = store.renew(oldest.slot(), |object| {
             recipe.on_release(object);
             begin_life(recipe, object, 0);
-        }
-        let Self { store, parts, .. } = ScopeGuard::into_inner(this);
+        });
         parts.oldest_renewed();
-        let Some((key, object)) = store.renew(oldest.slot()) else {
-            unreachable!("it is renewable")
-        };
+        let (store, _) = ScopeGuard::into_inner(state);
+        let Some(object) = store.get_mut(key) else { unreachable!("the life has just begun") };
         (key.tagged(), object)
     }
 }

@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 
 use super::Pool;
+use super::acquire::Order;
 use super::odds::Odds;
 use super::parts::Pick;
 use crate::error::{AcquireError, CapacityError, PrefabError};
 use crate::handle::{Handle, MAX_SLOTS};
 use crate::recipe::Recipe;
-use crate::slots::{Slots, try_lengthen};
+use crate::slots::{Bits, Slots, WORD, try_lengthen};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Like [`acquire`](Self::acquire), for one kind, even if its weight is 0. It does not count
@@ -28,7 +29,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[inline]
     pub fn acquire_kind(&mut self, kind: usize) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         match self.kind_count() {
-            kinds if kind < kinds => self.acquire_with_parts(Some(kind)),
+            kinds if kind < kinds => self.acquire_in_any_state(Some(kind), Order::Packed),
             kinds => Err(AcquireError::UnknownKind { kind, kinds }),
         }
     }
@@ -140,51 +141,56 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         Ok(())
     }
 
-    /// Makes sure that an object of `kind` is idle, given that some object is.
+    /// Makes sure that the list of `kind` has an object, given that some object is idle.
     #[inline]
     pub(super) fn provide_kind(&mut self, kind: usize) {
-        let Some(kinds) = self.parts.kinds_mut().filter(|kinds| kinds.idle_len(kind) == 0) else {
-            return;
-        };
-        let slot = kinds.easiest_to_spare();
+        let Some(kinds) = self.parts.kinds_mut() else { return };
+        if kinds.idle_len(kind) > 0 {
+            return kinds.list_at_least(1, kind, self.store.slots());
+        }
+        let spare = kinds.easiest_to_spare();
+        kinds.list_at_least(1, spare, self.store.slots());
         let built = (!R::RESET_OVERWRITES).then(|| self.recipe.build(kind));
-        kinds.remove(slot);
-        kinds.add(slot, kind);
+        let pick = Pick::last_of(kinds.list(spare), spare).expect("it was just listed");
+        kinds.remove(pick);
+        kinds.add(pick.slot, kind);
         // Last, because dropping the old object may panic.
         if let Some(built) = built {
-            *self.store.object_mut(slot) = built;
+            *self.store.object_mut(pick.slot) = built;
         }
     }
 }
 
-/// The objects of one kind, as a stretch of [`Kinds::order`]: first the live, then the idle.
+/// One kind's stretch of [`Kinds::lists`]. It has room for all the kind's objects, and its list of
+/// idle slots is at the front.
 #[derive(Clone, Copy, Default)]
 struct Group {
     start: u32,
-    first_idle: u32,
-    end: u32,
-    /// Where round robin looks next, counted from `start`.
+    list_end: u32,
+    objects: u32,
+    /// How many idle objects are not in the list yet.
+    unlisted: u32,
+    /// The position in the list where round robin looks next.
     turn: u32,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Place {
-    kind: u32,
-    /// Where the slot stands in [`Kinds::order`].
-    position: u32,
-}
-
-/// Every object's slot, grouped by kind. A life starts or ends with one swap across its group's
-/// boundary, and a recall just moves each boundary back. While a pool has these, its hand is empty.
+/// Each object's kind, and a list of idle slots for each kind.
+///
+/// A recall just empties the lists. They are filled again a word at a time, from the lowest slots
+/// up, as acquires need them.
 #[derive(Default)]
 pub(super) struct Kinds {
     pub(super) odds: Odds,
     /// One for each kind that the recipe has, or once had.
     groups: Vec<Group>,
-    order: Vec<u32>,
-    /// By slot.
-    places: Vec<Place>,
+    lists: Vec<u32>,
+    by_slot: Vec<u32>,
+    /// The idle slots of this many words are listed, and no slot after them is live.
+    listed_words: usize,
 }
+
+/// Stands in `listed_words` once every word is listed, also those that growth adds later.
+pub(super) const ALL_WORDS: usize = MAX_SLOTS / WORD;
 
 impl Kinds {
     /// Makes room for the recipe's kinds, and takes its weights unless they are overridden.
@@ -199,231 +205,209 @@ impl Kinds {
     }
 
     pub(super) fn try_add_groups(&mut self, count: usize) -> Result<(), CapacityError> {
-        let end = self.order.len() as u32;
-        try_lengthen(&mut self.groups, count, Group { start: end, first_idle: end, end, turn: 0 })
+        let start = self.lists.len() as u32;
+        try_lengthen(&mut self.groups, count, Group { start, list_end: start, ..Group::default() })
     }
 
     #[inline(always)]
     pub(super) fn kind_in(&self, slot: usize) -> usize {
-        self.places[slot].kind as usize
+        self.by_slot[slot] as usize
     }
 
-    #[inline(always)]
-    pub(super) fn idle_len(&self, kind: usize) -> usize {
-        (self.groups[kind].end - self.groups[kind].first_idle) as usize
-    }
-
-    /// One of the kind's idle objects. Number 0 is the one released last.
-    #[inline(always)]
-    pub(super) fn idle_at(&self, kind: usize, number: usize) -> Pick {
-        let position = self.groups[kind].first_idle as usize + number;
-        Pick { slot: self.order[position] as usize, kind, position }
-    }
-
-    #[inline(always)]
-    pub(super) fn pick_of(&self, slot: usize) -> Pick {
-        let Place { kind, position } = self.places[slot];
-        Pick { slot, kind: kind as usize, position: position as usize }
-    }
-
-    /// The kind's next idle object in round-robin order. Each one taken is replaced by the one
-    /// released last, which then rests until the turn comes round again.
     #[inline]
-    pub(super) fn take_turn(&mut self, kind: usize) -> Pick {
-        let Group { start, first_idle, end, turn } = self.groups[kind];
-        let position = match (start + turn).max(first_idle) {
-            position if position < end => position,
-            _ => (first_idle + 1).min(end - 1),
-        };
-        self.groups[kind].turn = position + 1 - start;
-        self.idle_at(kind, (position - first_idle) as usize)
+    pub(super) fn idle_len(&self, kind: usize) -> usize {
+        self.list(kind).len() + self.groups[kind].unlisted as usize
     }
 
+    /// The kind's idle slots that are listed. The one released last is at the end.
     #[inline(always)]
-    fn put(&mut self, slot: u32, position: u32) {
-        self.order[position as usize] = slot;
-        self.places[slot as usize].position = position;
+    pub(super) fn list(&self, kind: usize) -> &[u32] {
+        let Group { start, list_end, .. } = self.groups[kind];
+        &self.lists[start as usize..list_end as usize]
     }
 
-    /// Moves the slot at `from` into the empty position `hole`, and leaves the hole at `from`.
+    /// The kind's list if no idle object is missing from it, or else nothing.
     #[inline(always)]
-    fn fill(&mut self, hole: &mut u32, from: u32) {
-        if from != *hole {
-            self.put(self.order[from as usize], core::mem::replace(hole, from));
+    pub(super) fn whole_list(&self, kind: usize) -> &[u32] {
+        if self.groups[kind].unlisted == 0 { self.list(kind) } else { &[] }
+    }
+
+    /// Lists words until the list of `kind` has `count` objects, or all its idle ones.
+    pub(super) fn list_at_least(&mut self, count: usize, kind: usize, slots: &Slots) {
+        while self.list(kind).len() < count && self.groups[kind].unlisted > 0 {
+            self.list_words(self.listed_words + 1, slots);
         }
     }
 
-    #[inline(always)]
-    fn swap(&mut self, slot: u32, position: u32, boundary: u32) {
-        self.put(self.order[boundary as usize], position);
-        self.put(slot, boundary);
-    }
-
-    #[inline(always)]
-    pub(super) fn life_started(&mut self, Pick { slot, kind, position }: Pick) {
-        let boundary = self.groups[kind].first_idle;
-        self.groups[kind].first_idle += 1;
-        if position as u32 != boundary {
-            self.swap(slot as u32, position as u32, boundary);
+    /// Lists the idle slots of the words before `end`, the lowest slot last.
+    pub(super) fn list_words(&mut self, end: usize, slots: &Slots) {
+        for index in (self.listed_words..end.min(slots.word_count())).rev() {
+            for slot in Bits::new(index, slots.idle_mask(index)).rev() {
+                self.groups[self.by_slot[slot] as usize].unlisted -= 1;
+                self.push(slot);
+            }
         }
+        self.listed_words = if end < slots.word_count() { end } else { ALL_WORDS };
     }
 
+    /// The kind's next idle object in round-robin order. Its list is not empty.
+    pub(super) fn take_turn(&mut self, kind: usize, slots: &Slots) -> Pick {
+        let turn = self.groups[kind].turn as usize;
+        self.list_at_least(turn + 2, kind, slots);
+        let pick = Pick::in_turn(self.list(kind), kind, turn);
+        self.groups[kind].turn = pick.position as u32 + 1;
+        pick
+    }
+
+    /// Adds a slot to the list of its kind.
     #[inline(always)]
-    pub(super) fn life_ended(&mut self, slot: usize) {
-        let Place { kind, position } = self.places[slot];
-        let group = &mut self.groups[kind as usize];
-        group.first_idle -= 1;
-        let boundary = group.first_idle;
-        self.swap(slot as u32, position, boundary);
+    pub(super) fn push(&mut self, slot: usize) {
+        let group = &mut self.groups[self.by_slot[slot] as usize];
+        self.lists[group.list_end as usize] = slot as u32;
+        group.list_end += 1;
     }
 
+    /// Takes a slot out of its list, and puts the last one in its place.
+    #[inline(always)]
+    pub(super) fn unlist(&mut self, Pick { kind, position, .. }: Pick) {
+        let group = &mut self.groups[kind];
+        group.list_end -= 1;
+        self.lists[group.start as usize + position] = self.lists[group.list_end as usize];
+    }
+
+    /// Empties the lists. No slot may be live, unless all words are listed next.
     pub(super) fn recalled(&mut self) {
-        self.groups.iter_mut().for_each(|group| (group.first_idle, group.turn) = (group.start, 0));
+        self.listed_words = 0;
+        for group in &mut self.groups {
+            (group.list_end, group.unlisted, group.turn) = (group.start, group.objects, 0);
+        }
     }
 
     /// Adds an idle object, by shifting each later group up. O(kinds).
     pub(super) fn add(&mut self, slot: usize, kind: usize) {
-        let mut hole = self.order.len() as u32;
-        self.order.push(slot as u32);
-        for later in (kind + 1..self.groups.len()).rev() {
-            let Group { start, first_idle, end, turn } = self.groups[later];
-            self.fill(&mut hole, first_idle);
-            self.fill(&mut hole, start);
-            self.groups[later] =
-                Group { start: start + 1, first_idle: first_idle + 1, end: end + 1, turn };
+        self.lists.push(0);
+        for later in self.groups[kind + 1..].iter_mut().rev() {
+            self.lists[later.list_end as usize] = self.lists[later.start as usize];
+            later.start += 1;
+            later.list_end += 1;
         }
-        self.groups[kind].end += 1;
+        self.groups[kind].objects += 1;
         self.label(slot, kind);
-        self.put(slot as u32, hole);
-    }
-
-    /// Takes out an idle object, by shifting each later group down. O(kinds).
-    pub(super) fn remove(&mut self, slot: usize) {
-        let Place { kind, position: mut hole } = self.places[slot];
-        self.groups[kind as usize].end -= 1;
-        self.fill(&mut hole, self.groups[kind as usize].end);
-        for later in kind as usize + 1..self.groups.len() {
-            let Group { start, first_idle, end, turn } = self.groups[later];
-            self.fill(&mut hole, first_idle - 1);
-            self.fill(&mut hole, end - 1);
-            self.groups[later] =
-                Group { start: start - 1, first_idle: first_idle - 1, end: end - 1, turn };
+        if slot / WORD < self.listed_words {
+            self.push(slot);
+        } else {
+            self.groups[kind].unlisted += 1;
         }
-        self.order.pop();
     }
 
-    /// An idle object of a kind that has no weight, or else of the kind with the most idle.
+    /// Takes out a listed object, by shifting each later group down. O(kinds).
+    pub(super) fn remove(&mut self, pick: Pick) {
+        self.unlist(pick);
+        self.groups[pick.kind].objects -= 1;
+        for later in &mut self.groups[pick.kind + 1..] {
+            later.start -= 1;
+            later.list_end -= 1;
+            self.lists[later.start as usize] = self.lists[later.list_end as usize];
+        }
+        self.lists.pop();
+    }
+
+    /// A kind with an idle object: one that has no weight, or else the one with the most idle.
     fn easiest_to_spare(&self) -> usize {
         let is_unwanted = |kind| self.odds.weights().get(kind).is_none_or(|&weight| weight == 0);
         let with_idle = (0..self.groups.len()).filter(|&kind| self.idle_len(kind) > 0);
         let kind = with_idle.max_by_key(|&kind| (is_unwanted(kind), self.idle_len(kind)));
-        self.idle_at(kind.expect("an object is idle"), 0).slot
+        kind.expect("an object is idle")
     }
 
     /// The kinds that have weight but no object.
     pub(super) fn missing(&self) -> impl Iterator<Item = usize> {
-        let kinds = self.odds.weights().iter().zip(&self.groups).enumerate();
-        kinds
-            .filter(|(_, (weight, group))| **weight > 0 && group.start == group.end)
-            .map(|(kind, _)| kind)
+        let weights = self.odds.weights();
+        (0..weights.len()).filter(|&kind| weights[kind] > 0 && self.groups[kind].objects == 0)
     }
 
-    /// Notes an object's kind without moving it to that group. [`regroup`](Self::regroup) must
-    /// follow.
+    /// Notes an object's kind without counting it. [`regroup`](Self::regroup) must follow.
     pub(super) fn label(&mut self, slot: usize, kind: usize) {
-        self.places[slot].kind = kind as u32;
+        self.by_slot[slot] = kind as u32;
     }
 
-    /// Groups all objects afresh, each group in slot order. O(capacity + kinds).
+    /// Counts the objects of each kind afresh, and starts the lists again. O(capacity + kinds).
     pub(super) fn regroup(&mut self, slots: &Slots) {
-        self.groups.fill(Group::default());
-        for slot in slots.usable_slots() {
-            self.groups[self.places[slot].kind as usize].end += 1;
+        self.count_objects(slots);
+        if slots.live_len() > 0 {
+            self.list_words(ALL_WORDS, slots);
         }
+    }
+
+    /// Leaves every idle object unlisted.
+    pub(super) fn count_objects(&mut self, slots: &Slots) {
+        self.groups.fill(Group::default());
+        slots.usable_slots().for_each(|slot| self.groups[self.by_slot[slot] as usize].objects += 1);
         let mut end = 0;
         for group in &mut self.groups {
-            end += group.end;
-            *group = Group { start: end, first_idle: end, end, turn: 0 };
+            group.start = end;
+            end += group.objects;
         }
-        // Each group fills from its end downwards: the idle objects, then the live ones.
-        self.order.resize(end as usize, 0);
-        slots.idle_slots(MAX_SLOTS).rev().for_each(|slot| self.prepend(slot));
-        self.groups.iter_mut().for_each(|group| group.first_idle = group.start);
-        slots.live_slots().rev().for_each(|slot| self.prepend(slot));
+        self.lists.resize(end as usize, 0);
+        self.recalled();
+        slots.live_slots().for_each(|slot| self.groups[self.by_slot[slot] as usize].unlisted -= 1);
     }
 
-    fn prepend(&mut self, slot: usize) {
-        let group = &mut self.groups[self.places[slot].kind as usize];
-        group.start -= 1;
-        let position = group.start;
-        self.put(slot as u32, position);
-    }
-
+    /// How many words are listed, the listed slots of each kind in turn, and each kind's turn.
     #[cfg(feature = "serde")]
-    pub(super) fn group_count(&self) -> usize {
-        self.groups.len()
+    pub(super) fn listing(
+        &self,
+    ) -> (usize, impl Iterator<Item = u32>, impl ExactSizeIterator<Item = u32>) {
+        let listed = (0..self.groups.len()).flat_map(|kind| self.list(kind)).copied();
+        (self.listed_words, listed, self.groups.iter().map(|group| group.turn))
     }
 
-    /// The order of all objects, and each kind's turn.
+    /// Undoes `listing`, after `count_objects`. `listed` holds the idle slots of `words` words.
     #[cfg(feature = "serde")]
-    pub(super) fn arrangement(&self) -> (&[u32], impl Iterator<Item = u32>) {
-        (&self.order, self.groups.iter().map(|group| group.turn))
-    }
-
-    /// Undoes `arrangement`, after a `regroup`. False unless `order` only moves objects within the
-    /// live or the idle part of their group.
-    #[cfg(feature = "serde")]
-    pub(super) fn rearrange(&mut self, order: &[u32], turns: &[u32]) -> bool {
+    pub(super) fn set_listing(&mut self, words: usize, listed: &[u32], turns: &[u32]) {
+        self.listed_words = words;
         self.groups.iter_mut().zip(turns).for_each(|(group, &turn)| group.turn = turn);
-        let mut moves = (0..).zip(order);
-        order.len() == self.order.len()
-            && turns.iter().all(|&turn| turn as usize <= MAX_SLOTS)
-            && moves.all(|(to, &slot)| {
-                let Some(&Place { kind, position: from }) = self.places.get(slot as usize) else {
-                    return false;
-                };
-                let Group { start, first_idle, .. } = self.groups[kind as usize];
-                // The positions before `to` are settled, so a slot that is listed twice fails here.
-                let is_allowed = self.order.get(from as usize) == Some(&slot)
-                    && (if from < first_idle { start } else { first_idle }..=from).contains(&to);
-                if is_allowed {
-                    self.swap(slot, from, to);
-                }
-                is_allowed
-            })
+        for &slot in listed {
+            self.groups[self.by_slot[slot as usize] as usize].unlisted -= 1;
+            self.push(slot as usize);
+        }
     }
 
     pub(super) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
         self.odds.try_reserve(self.odds.weights().len())?;
-        self.order.try_reserve_exact(storage.saturating_sub(self.order.len()))?;
-        try_lengthen(&mut self.places, storage, Place::default())
+        self.lists.try_reserve_exact(storage.saturating_sub(self.lists.len()))?;
+        try_lengthen(&mut self.by_slot, storage, 0)
     }
 
     pub(super) fn shrink_to(&mut self, storage: usize) {
-        self.order.shrink_to(storage);
-        self.places.truncate(storage);
-        self.places.shrink_to_fit();
+        self.lists.shrink_to(storage);
+        self.by_slot.truncate(storage);
+        self.by_slot.shrink_to_fit();
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.odds.copy_from(&source.odds);
         self.groups.clone_from(&source.groups);
-        self.order.clone_from(&source.order);
-        self.places.clone_from(&source.places);
+        self.lists.clone_from(&source.lists);
+        self.by_slot.clone_from(&source.by_slot);
+        self.listed_words = source.listed_words;
     }
 
     pub(super) fn check_invariants(&self, slots: &Slots) {
-        let mut next = 0;
+        let listed_end = self.listed_words * WORD;
+        assert!(slots.live_slots().all(|slot| slot < listed_end));
+        let mut start = 0;
         for (kind, group) in self.groups.iter().enumerate() {
-            assert!(next == group.start && (group.start..=group.end).contains(&group.first_idle));
-            for position in group.start..group.end {
-                let slot = self.order[position as usize] as usize;
-                assert_eq!((self.kind_in(slot), self.places[slot].position), (kind, position));
-                assert!(slots.is_usable(slot));
-                assert_eq!(slots.live_key(slot).is_some(), position < group.first_idle);
-            }
-            next = group.end;
+            let is_own = |&slot: &usize| self.kind_in(slot) == kind;
+            let mut listed: Vec<usize> =
+                self.list(kind).iter().map(|&slot| slot as usize).collect();
+            listed.sort_unstable();
+            assert!(listed.into_iter().eq(slots.idle_slots(listed_end).filter(is_own)));
+            assert_eq!(self.idle_len(kind), slots.idle_slots(MAX_SLOTS).filter(is_own).count());
+            assert_eq!(group.objects as usize, slots.usable_slots().filter(is_own).count());
+            assert_eq!(group.start, start);
+            start += group.objects;
         }
-        assert_eq!([next as usize, self.order.len()], [slots.usable_len(); 2]);
+        assert_eq!([start as usize, self.lists.len()], [slots.usable_len(); 2]);
     }
 }

@@ -154,7 +154,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// Fills a new pool with `count` objects, or more if it takes more to have one of each kind.
-    /// Grouping them once keeps this O(count + kinds), and each kind's objects in slot order.
+    /// Grouping them once keeps this O(count + kinds).
     pub(super) fn build_first(&mut self, count: usize) -> Result<(), CapacityError> {
         let weighted = self.parts.kinds.as_ref().map_or(0, |kinds| kinds.missing().count());
         let count = count.max(weighted);
@@ -184,20 +184,20 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 
     fn put_idle(&mut self, slot: usize, object: T, kind: usize) {
         self.store.put(slot, object);
-        self.parts.edit().object_added(slot, kind, self.store.slots());
+        self.parts.edit().object_added(slot, kind);
     }
 
-    fn take_idle(&mut self, slot: usize) -> T {
-        let pick = self.parts.pick_of(slot, self.store.slots());
-        let object = self.store.take(slot);
-        self.parts.edit().object_removed(pick, self.store.slots());
-        object
+    fn take_idle(&mut self, pick: Pick) -> T {
+        self.parts.edit().object_removed(pick);
+        self.store.take(pick.slot)
     }
 
     /// Destroys an object that an unpooled pool has just released.
     #[inline(never)]
     pub(super) fn destroy_released(&mut self, slot: usize) {
-        let mut object = self.take_idle(slot);
+        let kind = self.parts.kind_in(slot);
+        let position = self.parts.list(kind).len().saturating_sub(1);
+        let mut object = self.take_idle(Pick { slot, kind, position });
         // Growth doubles, so waiting for three empty quarters keeps both amortised O(1).
         if !self.store.slots().has_usable_from(self.store.storage() / 4) {
             self.shrink_storage();
@@ -208,10 +208,10 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Retires a worn-out slot, and moves its object to a fresh one. The limit counts objects, so
     /// the pool keeps its size.
     #[cold]
-    pub(super) fn leave_worn_out_slot(&mut self, worn_out: Pick) -> Result<Pick, CapacityError> {
+    pub(super) fn leave_worn_out_slot(&mut self, worn_out: Pick) -> Result<(), CapacityError> {
         let fresh = self.spare_slot()?;
-        let object = self.take_idle(worn_out.slot);
+        let object = self.take_idle(worn_out);
         self.put_idle(fresh, object, worn_out.kind);
-        Ok(self.parts.pick_of(fresh, self.store.slots()))
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use core::ops::{Deref, DerefMut};
 
 use super::kinds::Kinds;
-use super::random::RandomIndex;
+use super::random::RandomList;
 use super::timers::Timers;
 use crate::error::CapacityError;
 use crate::handle::MAX_SLOTS;
@@ -18,9 +18,9 @@ pub(super) struct Parts {
     plain_below: usize,
     /// The limit, or 0 while the recipe's weights are unread.
     room_below: usize,
-    /// Whether a part needs to hear of a life's end.
-    hears_releases: bool,
-    recycles_in_place: bool,
+    /// The limit if an acquire there can reuse the oldest object in place, and otherwise `usize::MAX`.
+    renews_from: usize,
+    release_route: Route,
     state: State,
 }
 
@@ -29,12 +29,13 @@ pub(super) struct State {
     pub(super) pooled: bool,
     pub(super) peak: usize,
     pub(super) grown: u64,
-    /// The slot where round robin looks next, in a pool of one kind.
+    /// Where round robin looks next in a pool of one kind: a slot, or a position in the random list.
+    /// It is 0 until round robin begins.
     pub(super) robin: usize,
     /// The recipe is new or may have changed, so its weights must be read before the next acquire.
     pub(super) weights_unread: bool,
     /// In use only in a pool of one kind.
-    pub(super) random: RandomIndex,
+    pub(super) random: RandomList,
     /// Present once the recipe has had more than one kind.
     pub(super) kinds: Option<Kinds>,
     /// The live slots, oldest first, in a pool that recycles.
@@ -47,8 +48,37 @@ pub(super) struct State {
 pub(super) struct Pick {
     pub(super) slot: usize,
     pub(super) kind: usize,
-    /// Its place in the kinds' order or the random index, if the pool has either.
+    /// Its place in its list of idle slots, if the pool has lists.
     pub(super) position: usize,
+}
+
+impl Pick {
+    /// The slot released last, of a list of idle slots.
+    #[inline(always)]
+    pub(super) fn last_of(list: &[u32], kind: usize) -> Option<Self> {
+        let (&slot, before) = list.split_last()?;
+        Some(Self { slot: slot as usize, kind, position: before.len() })
+    }
+
+    /// Round robin over a list that is not empty. It passes over the last slot, which then takes
+    /// the place of the one picked, and so rests until the turn comes round again.
+    pub(super) fn in_turn(list: &[u32], kind: usize, turn: usize) -> Self {
+        let position = if turn + 1 < list.len() { turn } else { 0 };
+        Self { slot: list[position] as usize, kind, position }
+    }
+}
+
+/// What a release must do, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Route {
+    /// The slot may go to the hand.
+    Plain,
+    /// Round robin is in use, and has no use for the hand.
+    PastHand,
+    /// The slot goes to a list of idle slots.
+    Listed,
+    /// The pool recycles or is unpooled.
+    General,
 }
 
 impl Parts {
@@ -60,7 +90,7 @@ impl Parts {
             grown: 0,
             robin: 0,
             weights_unread: true,
-            random: RandomIndex::default(),
+            random: RandomList::default(),
             kinds: None,
             ages: None,
             timers: Timers::default(),
@@ -68,8 +98,8 @@ impl Parts {
         let mut parts = Self {
             plain_below: 0,
             room_below: 0,
-            hears_releases: false,
-            recycles_in_place: false,
+            renews_from: 0,
+            release_route: Route::General,
             state,
         };
         parts.update_flags();
@@ -90,11 +120,16 @@ impl Parts {
 
     fn update_flags(&mut self) {
         let State { limit, pooled, weights_unread, .. } = self.state;
-        self.hears_releases = self.picks_slots() || self.ages.is_some() || !pooled;
+        self.release_route = match () {
+            () if self.ages.is_some() || !pooled => Route::General,
+            () if self.lists_idle() => Route::Listed,
+            () if self.robin > 0 => Route::PastHand,
+            () => Route::Plain,
+        };
         self.room_below = if weights_unread { 0 } else { limit };
-        self.plain_below = if self.hears_releases { 0 } else { self.room_below };
-        self.recycles_in_place =
-            self.ages.is_some() && self.kinds.is_none() && pooled && !weights_unread;
+        self.plain_below = if self.release_route <= Route::PastHand { self.room_below } else { 0 };
+        let renews = self.ages.is_some() && self.kinds.is_none() && pooled && !weights_unread;
+        self.renews_from = if renews { limit } else { usize::MAX };
     }
 
     /// Whether one more life can start with no part hearing of it.
@@ -109,17 +144,24 @@ impl Parts {
         live < self.room_below
     }
 
+    /// Whether the next acquire reuses the oldest object in place.
     #[inline(always)]
-    pub(super) fn hears_releases(&self) -> bool {
-        self.hears_releases
+    pub(super) fn renews_with(&self, live: usize) -> bool {
+        live >= self.renews_from
     }
 
     #[inline(always)]
-    pub(super) fn recycles_in_place(&self) -> bool {
-        self.recycles_in_place
+    pub(super) fn release_route(&self) -> Route {
+        self.release_route
     }
 
-    // The calls below change no flag. Each comes after the slots have changed.
+    /// Whether round robin has begun, in a pool with no part that needs to hear of it.
+    #[inline(always)]
+    pub(super) fn is_plain_round_robin_with(&self, live: usize) -> bool {
+        self.is_plain_with(live) && self.release_route == Route::PastHand
+    }
+
+    // The calls below change no flag.
 
     #[inline(always)]
     pub(super) fn note_peak(&mut self, live: usize) {
@@ -130,11 +172,11 @@ impl Parts {
     }
 
     #[inline(always)]
-    pub(super) fn life_started(&mut self, pick: Pick, slots: &Slots) {
-        self.note_peak(slots.live_len());
+    pub(super) fn life_started(&mut self, pick: Pick, live: usize) {
+        self.note_peak(live);
         match &mut self.state.kinds {
-            Some(kinds) => kinds.life_started(pick),
-            None => self.state.random.remove(pick.position, slots),
+            Some(kinds) => kinds.unlist(pick),
+            None => self.state.random.remove(pick.position),
         }
         if let Some(ages) = &mut self.state.ages {
             ages.push(pick.slot);
@@ -142,13 +184,19 @@ impl Parts {
     }
 
     #[inline(always)]
-    pub(super) fn life_ended(&mut self, slot: usize, slots: &Slots) {
-        match &mut self.state.kinds {
-            Some(kinds) => kinds.life_ended(slot),
-            None => self.state.random.add(slot, slots),
-        }
+    pub(super) fn life_ended(&mut self, slot: usize) {
+        self.list_idle(slot);
         if let Some(ages) = &mut self.state.ages {
             ages.remove(slot);
+        }
+    }
+
+    /// All of `life_ended` that [`Route::Listed`] needs.
+    #[inline(always)]
+    pub(super) fn list_idle(&mut self, slot: usize) {
+        match &mut self.state.kinds {
+            Some(kinds) => kinds.push(slot),
+            None => self.state.random.add(slot),
         }
     }
 
@@ -159,9 +207,10 @@ impl Parts {
         }
     }
 
+    /// For a round robin that has begun.
     #[inline(always)]
-    pub(super) fn set_robin(&mut self, slot: usize) {
-        self.state.robin = slot;
+    pub(super) fn move_robin_past(&mut self, slot: usize) {
+        self.state.robin = slot + 1;
     }
 
     #[inline(always)]
@@ -189,10 +238,15 @@ impl Parts {
 }
 
 impl State {
-    /// Whether a part chooses the slots, so that the hand must stay empty.
+    /// Whether acquires take from lists of idle slots. The hand then stays empty.
     #[inline(always)]
-    pub(super) fn picks_slots(&self) -> bool {
+    pub(super) fn lists_idle(&self) -> bool {
         self.kinds.is_some() || self.random.is_in_use()
+    }
+
+    #[inline(always)]
+    pub(super) fn may_use_hand(&self) -> bool {
+        !self.lists_idle() && self.robin == 0
     }
 
     #[inline]
@@ -200,26 +254,23 @@ impl State {
         self.kinds.as_ref().map_or(0, |kinds| kinds.kind_in(slot))
     }
 
-    /// The pick that stands for the idle `slot`.
+    /// The listed idle slots of a kind. Empty if the pool has no lists.
     #[inline(always)]
-    pub(super) fn pick_of(&self, slot: usize, slots: &Slots) -> Pick {
-        match &self.kinds {
-            Some(kinds) => kinds.pick_of(slot),
-            None => Pick { slot, kind: 0, position: self.random.position_of(slot, slots) },
-        }
+    pub(super) fn list(&self, kind: usize) -> &[u32] {
+        self.kinds.as_ref().map_or(self.random.list(), |kinds| kinds.list(kind))
     }
 
-    pub(super) fn object_added(&mut self, slot: usize, kind: usize, slots: &Slots) {
+    pub(super) fn object_added(&mut self, slot: usize, kind: usize) {
         match &mut self.kinds {
             Some(kinds) => kinds.add(slot, kind),
-            None => self.random.add(slot, slots),
+            None => self.random.add(slot),
         }
     }
 
-    pub(super) fn object_removed(&mut self, pick: Pick, slots: &Slots) {
+    pub(super) fn object_removed(&mut self, pick: Pick) {
         match &mut self.kinds {
-            Some(kinds) => kinds.remove(pick.slot),
-            None => self.random.remove(pick.position, slots),
+            Some(kinds) => kinds.remove(pick),
+            None => self.random.remove(pick.position),
         }
     }
 

@@ -8,14 +8,14 @@ use super::parts::Pick;
 use crate::error::{AcquireError, CapacityError};
 use crate::handle::{Handle, MAX_SLOTS};
 use crate::recipe::Recipe;
-use crate::slots::{Slots, WORD, low_bits};
+use crate::slots::{Bits, Slots, WORD};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Like [`acquire`](Self::acquire), at random: it draws the kind by the weights, and then one
     /// of that kind's idle objects, each equally likely.
     ///
     /// O(1) at any fill, and it allocates nothing. The first pick, and the first after a recall,
-    /// also passes over the slots once.
+    /// also lists the idle objects, in O(capacity).
     ///
     /// ```
     /// use spawnpool::{Pool, Prefab};
@@ -69,27 +69,28 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             self.read_weights()?;
             self.victim()?;
         }
-        let (kind, idle) = match &self.parts.kinds {
+        // The answers come first, so that a bad one recycles and builds nothing.
+        let (kind, listed) = match &self.parts.kinds {
             Some(kinds) => {
                 let kind = kinds.odds.kind_drawn(ask(kinds.odds.total())?);
-                (kind, kinds.idle_len(kind))
+                (kind, kinds.whole_list(kind))
             }
-            None => (0, self.idle_len()),
+            None => (0, self.parts.random.list()),
         };
-        // The answer comes first, so that a bad one recycles and builds nothing.
-        let is_ready = has_room && idle > 0;
-        let answer = ask(if is_ready { idle } else { self.idle_once_room_is_made(kind, idle) })?;
-        if is_ready && self.parts.picks_slots() {
-            let pick = self.idle_at(kind, answer);
-            if self.store.is_ready_at(pick.slot) {
-                return Ok(self.start_picked(pick));
+        let listed = if has_room { listed } else { &[] };
+        let position =
+            ask(if listed.is_empty() { self.idle_once_room_is_made(kind) } else { listed.len() })?;
+        if let Some(&slot) = listed.get(position) {
+            if self.store.is_ready_at(slot as usize) {
+                return Ok(self.start_picked(Pick { slot: slot as usize, kind, position }));
             }
         }
-        self.acquire_random_slowly(kind, answer)
+        self.acquire_random_slowly(kind, position)
     }
 
     #[cold]
-    fn idle_once_room_is_made(&self, kind: usize, idle: usize) -> usize {
+    fn idle_once_room_is_made(&self, kind: usize) -> usize {
+        let idle = self.parts.kinds.as_ref().map_or(self.idle_len(), |kinds| kinds.idle_len(kind));
         let recycled = self.next_recycled().filter(|_| self.parts.pooled);
         let is_wanted = recycled.is_some_and(|handle| self.kind(handle) == Some(kind));
         (idle + usize::from(is_wanted)).max(1)
@@ -97,150 +98,91 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 
     #[cold]
     fn acquire_random_slowly(&mut self, kind: usize, answer: usize) -> Acquired<'_, T, Tag> {
-        if !self.parts.picks_slots() {
-            self.store.raise_watermark_past(MAX_SLOTS);
+        if !self.parts.lists_idle() {
             self.store.empty_hand();
-            self.parts.edit().random.start(self.store.slots(), self.store.storage());
+            self.parts.edit().random.start(self.store.slots());
         }
         self.acquire_in_any_state(Some(kind), Order::Answer(answer))
     }
-
-    /// The idle object of `kind` that a random `answer` stands for.
-    #[inline(always)]
-    pub(super) fn idle_at(&self, kind: usize, answer: usize) -> Pick {
-        match &self.parts.kinds {
-            Some(kinds) => kinds.idle_at(kind, answer),
-            None => {
-                let slot = self.parts.random.slot_at(answer, self.store.slots());
-                Pick { slot, kind, position: answer }
-            }
-        }
-    }
 }
 
-/// Numbers the idle slots of a pool of one kind from 0 to `idle_len`, with no gap.
+/// The idle slots of a pool of one kind, as a list with no gaps. It is in use from a random pick
+/// to the next recall, and every order of acquire takes from it meanwhile.
 ///
-/// An idle slot below `idle_len` stands at its own position. Every other position is paired with an
-/// idle slot from `idle_len` up, and `partners` names each from the other. So one table serves both
-/// directions, and a pool with nothing live needs no entry in it.
-///
-/// While it is in use, the hand is empty and the `idle` masks are complete. Its memory is reserved
-/// with the pool's and left untouched until the first pick, which therefore does not allocate.
+/// Its memory is reserved with the pool's and left untouched until the first pick, which therefore
+/// does not allocate.
 #[derive(Default)]
-pub(super) struct RandomIndex {
+pub(super) struct RandomList {
     in_use: bool,
-    partners: Vec<u32>,
+    slots: Vec<u32>,
 }
 
-impl RandomIndex {
+impl RandomList {
     #[inline(always)]
     pub(super) fn is_in_use(&self) -> bool {
         self.in_use
     }
 
-    /// The positions that their own slot does not fill, and the idle slots that fill them instead.
-    pub(super) fn displaced(
-        slots: &Slots,
-    ) -> (impl Iterator<Item = usize>, impl Iterator<Item = usize>) {
-        let count = slots.idle_len();
-        let above = move |index: usize| {
-            slots.idle_mask(index) & !low_bits(count.saturating_sub(index * WORD))
-        };
-        (slots.slots_in(count, |index| !slots.idle_mask(index)), slots.slots_in(MAX_SLOTS, above))
+    /// Empty unless it is in use.
+    #[inline(always)]
+    pub(super) fn list(&self) -> &[u32] {
+        &self.slots
     }
 
-    fn start(&mut self, slots: &Slots, storage: usize) {
-        let (positions, fillers) = Self::displaced(slots);
-        self.start_with(positions.zip(fillers), storage);
-    }
-
-    pub(super) fn start_with(
-        &mut self,
-        pairs: impl Iterator<Item = (usize, usize)>,
-        storage: usize,
-    ) {
+    /// The lowest slot goes last, where `acquire` takes from.
+    fn start(&mut self, slots: &Slots) {
         self.in_use = true;
-        self.partners.resize(storage, 0);
-        pairs.for_each(|(position, slot)| self.pair(position, slot));
+        for index in (0..slots.word_count()).rev() {
+            let base = (index * WORD) as u32;
+            match slots.idle_mask(index) {
+                u64::MAX => self.slots.extend((base..base + WORD as u32).rev()),
+                idle => self.slots.extend(Bits::new(index, idle).rev().map(|slot| slot as u32)),
+            }
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn start_with(&mut self, list: &[u32]) {
+        self.in_use = true;
+        self.slots.extend(list);
     }
 
     #[inline]
     pub(super) fn stop(&mut self) {
         self.in_use = false;
+        self.slots.clear();
     }
 
     #[inline(always)]
-    fn pair(&mut self, position: usize, slot: usize) {
-        self.partners[position] = slot as u32;
-        self.partners[slot] = position as u32;
-    }
-
-    /// The partner of `index` if `is_paired`, or else `index`. Which it is cannot be predicted, so
-    /// this computes the answer without a branch.
-    #[inline(always)]
-    fn follow(&self, index: usize, is_paired: bool) -> usize {
-        let both = [index as u32, self.partners[index]];
-        both[usize::from(is_paired)] as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn slot_at(&self, position: usize, slots: &Slots) -> usize {
-        self.follow(position, !slots.is_marked_idle(position))
-    }
-
-    #[inline(always)]
-    pub(super) fn position_of(&self, slot: usize, slots: &Slots) -> usize {
-        if self.in_use { self.follow(slot, slot >= slots.idle_len()) } else { slot }
-    }
-
-    /// The slot at `position` is idle no longer. The one at the last position takes its place.
-    #[inline(always)]
-    pub(super) fn remove(&mut self, position: usize, slots: &Slots) {
-        let last = slots.idle_len();
-        if self.in_use && position != last {
-            self.pair(position, self.slot_at(last, slots));
+    pub(super) fn add(&mut self, slot: usize) {
+        if self.in_use {
+            self.slots.push(slot as u32);
         }
     }
 
-    /// `slot` has become idle, so there is one more position.
     #[inline(always)]
-    pub(super) fn add(&mut self, slot: usize, slots: &Slots) {
-        let last = slots.idle_len() - 1;
-        if self.in_use && slot != last {
-            // A slot that returns to its own position frees its partner, and so does an idle slot
-            // at the new position.
-            let unplaced = self.follow(slot, slot < last);
-            self.pair(self.follow(last, slots.is_marked_idle(last)), unplaced);
+    pub(super) fn remove(&mut self, position: usize) {
+        if position < self.slots.len() {
+            self.slots.swap_remove(position);
         }
     }
 
     pub(super) fn try_reserve(&mut self, storage: usize) -> Result<(), CapacityError> {
-        self.partners.try_reserve_exact(storage.saturating_sub(self.partners.len()))?;
-        if self.in_use && storage > self.partners.len() {
-            self.partners.resize(storage, 0);
-        }
-        Ok(())
+        Ok(self.slots.try_reserve_exact(storage.saturating_sub(self.slots.len()))?)
     }
 
     pub(super) fn shrink_to(&mut self, storage: usize) {
-        self.partners.truncate(storage);
-        self.partners.shrink_to(storage);
+        self.slots.shrink_to(storage);
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.in_use = source.in_use;
-        if source.in_use {
-            self.partners.clone_from(&source.partners);
-        }
+        self.slots.clone_from(&source.slots);
     }
 
     pub(super) fn check_invariants(&self, slots: &Slots) {
-        if self.in_use {
-            assert!(slots.idle_slots(MAX_SLOTS).all(|slot| slots.is_marked_idle(slot)));
-            for position in 0..slots.idle_len() {
-                let slot = self.slot_at(position, slots);
-                assert!(slots.is_marked_idle(slot) && self.position_of(slot, slots) == position);
-            }
-        }
+        let mut listed: Vec<usize> = self.slots.iter().map(|&slot| slot as usize).collect();
+        listed.sort_unstable();
+        assert!(listed.into_iter().eq(slots.idle_slots(MAX_SLOTS).filter(|_| self.in_use)));
     }
 }

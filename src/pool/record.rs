@@ -6,9 +6,8 @@ use core::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 
 use super::Pool;
-use super::kinds::Kinds;
-use super::parts::{Parts, State};
-use super::random::RandomIndex;
+use super::kinds::{ALL_WORDS, Kinds};
+use super::parts::Parts;
 use crate::handle::{Key, MAX_SLOTS};
 use crate::recipe::Recipe;
 use crate::record::{List, LoadError, corrupt, ensure};
@@ -24,7 +23,7 @@ pub(crate) struct PartsRecord {
     round_robin: u32,
     kinds: List<u32>,
     mix: Option<MixRecord>,
-    random_partners: Option<List<u32>>,
+    random_order: Option<List<u32>>,
     ages: Option<List<u32>>,
     timers: List<(u32, u32)>,
 }
@@ -35,7 +34,8 @@ struct MixRecord {
     recipe_kinds: u32,
     weights: Option<List<u32>>,
     dealt: u64,
-    order: List<u32>,
+    listed_words: u32,
+    listed: List<u32>,
     turns: List<u32>,
 }
 
@@ -48,28 +48,26 @@ pub(crate) struct PartsRecordV1 {
     grown: u64,
     round_robin: u32,
     kinds: List<u32>,
-    // Nothing uses these two, but a binary format can only get past a field by reading it.
+    // Nothing uses this, but a binary format can only get past a field by reading it.
     #[serde(rename = "built")]
     _built: List<u64>,
-    #[serde(rename = "random_order")]
-    _random_order: Option<List<u32>>,
+    random_order: Option<List<u32>>,
     ages: Option<List<u32>>,
     timers: List<(u32, u32)>,
 }
 
 impl From<PartsRecordV1> for PartsRecord {
     fn from(old: PartsRecordV1) -> Self {
-        let PartsRecordV1 { limit, peak, grown, round_robin, kinds, ages, timers, .. } = old;
         Self {
-            limit,
-            peak,
-            grown,
-            round_robin,
-            kinds,
+            limit: old.limit,
+            peak: old.peak,
+            grown: old.grown,
+            round_robin: old.round_robin,
+            kinds: old.kinds,
             mix: None,
-            random_partners: None,
-            ages,
-            timers,
+            random_order: old.random_order,
+            ages: old.ages,
+            timers: old.timers,
         }
     }
 }
@@ -80,10 +78,6 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         let labelled = slots.usable_slots().take_while(|_| parts.kinds.is_some());
         let live_keys = slots.live_slots().filter_map(|slot| slots.live_key(slot));
         let timer = |key| Some((Key::slot(key) as u32, parts.timers.ticks_left(key)?));
-        let partners = || {
-            let positions = RandomIndex::displaced(slots).0;
-            List::of_slots(positions.map(|position| parts.random.slot_at(position, slots)))
-        };
         PartsRecord {
             limit: parts.limit as u32,
             peak: parts.peak as u32,
@@ -91,19 +85,20 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             round_robin: parts.robin as u32,
             kinds: List::of_slots(labelled.map(|slot| parts.kind_in(slot))),
             mix: parts.kinds.as_ref().map(|kinds| self.mix_record(kinds)),
-            random_partners: parts.random.is_in_use().then(partners),
+            random_order: parts.random.is_in_use().then(|| List(parts.random.list().into())),
             ages: parts.ages.as_ref().map(|ages| List::of_slots(ages.iter())),
             timers: live_keys.filter_map(timer).collect(),
         }
     }
 
     fn mix_record(&self, kinds: &Kinds) -> MixRecord {
-        let (order, turns) = kinds.arrangement();
+        let (listed_words, listed, turns) = kinds.listing();
         MixRecord {
             recipe_kinds: self.kind_count() as u32,
             weights: kinds.odds.overridden.then(|| List(kinds.odds.weights().into())),
             dealt: kinds.odds.dealt(),
-            order: List(order.into()),
+            listed_words: listed_words as u32,
+            listed: listed.collect(),
             turns: turns.collect(),
         }
     }
@@ -117,7 +112,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         mut recipe: R,
     ) -> Result<Self, LoadError> {
         let parts = record.restore(&slots, storage, recipe.weights(), recipe.is_pooled())?;
-        if parts.picks_slots() {
+        if parts.lists_idle() {
             slots.empty_hand();
         }
         let last_kind = recipe.weights().len().saturating_sub(1);
@@ -128,7 +123,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         })?;
         let mut pool = Self { store, recipe, parts, tag: PhantomData };
         // If the kinds have changed, the next acquire catches up, as it would have in the original.
-        if pool.parts.kinds.as_ref().map_or(1, Kinds::group_count) >= pool.kind_count() {
+        if pool.parts.kinds.as_ref().map_or(1, |kinds| kinds.listing().2.len()) >= pool.kind_count()
+        {
             pool.read_weights()?;
         }
         Ok(pool)
@@ -155,7 +151,14 @@ impl PartsRecord {
         }
         state.ages = self.ages.as_ref().map(|_| SlotQueue::new());
         state.try_reserve(storage)?;
-        self.restore_random(&mut state, slots, storage)?;
+        if let Some(order) = &self.random_order {
+            let is_whole = lists_each_once(order, slots.idle_slots(storage), storage)?;
+            ensure!(is_whole, "random_order does not list each idle slot once");
+            // Version 1 kept this list for a mix too, which now has one for each kind.
+            if state.kinds.is_none() {
+                state.random.start_with(order);
+            }
+        }
         if let (Some(order), Some(ages)) = (&self.ages, &mut state.ages) {
             let is_whole = lists_each_once(order, slots.live_slots(), storage)?;
             ensure!(is_whole, "ages does not list each live slot once");
@@ -194,7 +197,6 @@ impl PartsRecord {
             ensure!(is_known, "slot {slot} has kind {kind}, which the recipe lacks");
             kinds.label(slot, kind);
         }
-        kinds.regroup(slots);
         let chosen = self.mix.as_ref().and_then(|mix| mix.weights.as_deref());
         if let Some(chosen) = chosen {
             let is_possible = chosen.len() <= groups && chosen.iter().any(|&weight| weight > 0);
@@ -203,29 +205,33 @@ impl PartsRecord {
         kinds.odds.try_reserve(chosen.unwrap_or(weights).len())?;
         kinds.odds.set(chosen.unwrap_or(weights));
         kinds.odds.overridden = chosen.is_some();
-        if let Some(mix) = &self.mix {
-            ensure!(
-                kinds.rearrange(&mix.order, &mix.turns),
-                "the mix's order does not fit its objects"
-            );
-            kinds.odds.set_dealt(mix.dealt);
+        match &self.mix {
+            Some(mix) => mix.restore_listing(&mut kinds, slots, storage)?,
+            None => kinds.regroup(slots),
         }
         Ok(kinds)
     }
+}
 
-    fn restore_random(
+impl MixRecord {
+    fn restore_listing(
         &self,
-        state: &mut State,
+        kinds: &mut Kinds,
         slots: &Slots,
         storage: usize,
     ) -> Result<(), LoadError> {
-        if let Some(partners) = &self.random_partners {
-            ensure!(state.kinds.is_none(), "a mix has random_partners");
-            let (positions, displaced) = RandomIndex::displaced(slots);
-            let is_whole = lists_each_once(partners, displaced, storage)?;
-            ensure!(is_whole, "random_partners does not list each displaced idle slot once");
-            state.random.start_with(positions.zip(partners.slots()), storage);
-        }
+        let words = self.listed_words as usize;
+        let covers_live = || slots.last_live_before(storage).is_none_or(|last| last / WORD < words);
+        ensure!(
+            words <= ALL_WORDS && covers_live(),
+            "listed_words is {words}, which does not fit the live slots"
+        );
+        let is_whole = lists_each_once(&self.listed, slots.idle_slots(words * WORD), storage)?;
+        ensure!(is_whole, "listed does not list each idle slot of its words once");
+        ensure!(self.turns.slots().all(|turn| turn <= MAX_SLOTS), "a turn is above 2^30");
+        kinds.count_objects(slots);
+        kinds.set_listing(words, &self.listed, &self.turns);
+        kinds.odds.set_dealt(self.dealt);
         Ok(())
     }
 }

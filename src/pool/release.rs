@@ -1,7 +1,7 @@
 //! Ending lives.
 
 use super::Pool;
-use super::parts::Parts;
+use super::parts::{Parts, Route};
 use crate::handle::{Handle, Key};
 use crate::recipe::Recipe;
 use crate::slots::Bits;
@@ -19,10 +19,16 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// ```
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<Tag>) -> bool {
-        if self.parts.hears_releases() {
-            return self.release_with_parts(handle.key);
+        let route = self.parts.release_route();
+        let object = match route {
+            Route::Plain => self.store.release(handle.key, true),
+            Route::PastHand | Route::Listed => self.store.release(handle.key, false),
+            Route::General => return self.release_with_parts(handle.key),
+        };
+        let Some(object) = object else { return false };
+        if route == Route::Listed {
+            self.parts.list_idle(handle.index());
         }
-        let Some((object, _)) = self.store.release(handle.key, false) else { return false };
         self.recipe.on_release(object);
         true
     }
@@ -70,9 +76,11 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         store.retain(
             |key, object| keep(key.tagged(), object),
             |object| recipe.on_release(object),
-            |store, index, mask| match parts.hears_releases() {
-                true => end_lives(store, parts, Bits::new(index, mask)),
-                false => store.release_word(index, mask),
+            |store, index, mask| {
+                store.release_word(index, mask, parts.may_use_hand());
+                if parts.release_route() >= Route::Listed {
+                    Bits::new(index, mask).for_each(|slot| parts.life_ended(slot));
+                }
             },
         );
     }
@@ -138,16 +146,7 @@ pub(super) fn end_life<'a, T>(
     parts: &mut Parts,
     key: Key,
 ) -> Option<&'a mut T> {
-    let (object, slots) = store.release(key, parts.picks_slots())?;
-    parts.life_ended(key.slot(), slots);
+    let object = store.release(key, parts.may_use_hand())?;
+    parts.life_ended(key.slot());
     Some(object)
-}
-
-#[inline(never)]
-fn end_lives<T>(store: &mut PoolStore<T>, parts: &mut Parts, live: Bits) {
-    for slot in live {
-        if let Some(key) = store.slots().live_key(slot) {
-            end_life(store, parts, key);
-        }
-    }
 }

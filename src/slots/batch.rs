@@ -54,7 +54,7 @@ impl Slots {
 
     /// Releases the slots in `mask`, which is not empty and holds only live ones.
     #[inline]
-    pub(crate) fn release_word(&mut self, index: usize, mut mask: u64) {
+    pub(crate) fn release_word(&mut self, index: usize, mut mask: u64, may_use_hand: bool) {
         let generations = &mut self.generations[index];
         let mut rest = mask;
         while rest != 0 {
@@ -63,7 +63,7 @@ impl Slots {
             self.live -= 1;
             rest &= rest - 1;
         }
-        if self.hand == 0 {
+        if may_use_hand && self.hand == 0 {
             self.set_hand(index, bit(mask.trailing_zeros() as usize));
             mask &= !self.hand;
         }

@@ -22,7 +22,9 @@ mod word_set;
 
 use alloc::vec::Vec;
 
-pub(crate) use bits::{Bits, WORD, bit, low_bits};
+#[cfg(feature = "serde")]
+pub(crate) use bits::bit;
+pub(crate) use bits::{Bits, WORD};
 use floors::Floor;
 pub(crate) use growth::{doubled_storage, grown_storage, try_lengthen};
 pub(crate) use queue::SlotQueue;

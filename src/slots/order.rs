@@ -53,12 +53,6 @@ impl Slots {
         self.set_hand(index, bit(slot));
     }
 
-    /// Whether `slot` is idle, for a caller that keeps the hand empty and the watermark raised.
-    #[inline(always)]
-    pub(crate) fn is_marked_idle(&self, slot: usize) -> bool {
-        self.words[slot / WORD].idle & bit(slot) != 0
-    }
-
     /// The slot that is handed out next unless another is offered. It may be worn out.
     #[inline]
     pub(crate) fn next_idle(&mut self) -> Option<usize> {

@@ -126,7 +126,7 @@ impl SlotsRecord {
                 "slot {slot} of the hand is not in the first one's group of 64"
             );
             ensure!(
-                slots.is_usable(slot) && slots.is_marked_idle(slot),
+                slots.words.get(slot / WORD).is_some_and(|word| word.idle & bit(slot) != 0),
                 "slot {slot} of the hand is not idle, or is listed twice"
             );
             slots.words[slot / WORD].idle &= !bit(slot);

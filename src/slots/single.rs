@@ -112,73 +112,54 @@ impl Slots {
         }
         // SAFETY: the slot was just compared with the watermark.
         let generation = unsafe { self.stored(slot) };
-        let key = Key::new(slot, generation);
-        (generation.is_live() && !key.life.is_last()).then_some(key)
+        if !generation.is_live() || generation.life().is_last() {
+            return None;
+        }
+        Some(Key::new(slot, generation))
     }
 
-    /// Ends the life in `slot` and starts the next, if there is a
+    /// Calls `prepare`, then ends the life in `slot` and starts the next. The slot must have a
     /// [`renewable_key`](Self::renewable_key).
     #[inline(always)]
-    pub(crate) fn renew(&mut self, slot: usize) -> Option<Key> {
-        let next = Key::new(slot, self.renewable_key(slot)?.life.after());
+    pub(crate) fn renew(&mut self, slot: usize, prepare: impl FnOnce()) -> Key {
+        let Some(old) = self.renewable_key(slot) else { unreachable!("the slot is renewable") };
+        prepare();
+        let next = Key::new(slot, old.life.after());
         // SAFETY: the slot is live, so it is below the watermark.
         unsafe { self.store(slot, next.life.during()) };
-        Some(next)
+        next
     }
 
-    /// Ends the life that `key` names. False if it is not live. Calls `goes_next` if the slot will
-    /// be the next handed out.
+    /// Ends the life that `key` names. False if it is not live. If `may_use_hand` and the hand is
+    /// empty, the slot goes there and `goes_next` is called.
     #[inline(always)]
-    pub(crate) fn release(&mut self, key: Key, goes_next: impl FnOnce()) -> bool {
-        if !self.end_life(key) {
+    pub(crate) fn release(
+        &mut self,
+        key: Key,
+        may_use_hand: bool,
+        goes_next: impl FnOnce(),
+    ) -> bool {
+        if !self.contains(key) {
             return false;
         }
         let slot = key.slot();
-        if self.hand == 0 {
+        // SAFETY: live slots are below the watermark.
+        unsafe { self.store(slot, key.life.after()) };
+        self.live -= 1;
+        if may_use_hand && self.hand == 0 {
             // A release followed by an acquire then never touches the masks.
             self.set_hand(slot / WORD, bit(slot));
             goes_next();
         } else {
             // SAFETY: the slot was live, so it is below the watermark.
-            unsafe { self.mark_one_idle(slot) };
+            let word = unsafe { self.word_of(slot) };
+            let before = word.idle;
+            word.idle = before | bit(slot);
+            if before == 0 {
+                self.idle_words.insert_out_of_line(slot / WORD);
+            }
         }
         true
-    }
-
-    /// `release` for a pool that picks its own slots and keeps the hand empty.
-    #[inline(always)]
-    pub(crate) fn release_past_hand(&mut self, key: Key) -> bool {
-        let ended = self.end_life(key);
-        if ended {
-            // SAFETY: the slot was live, so it is below the watermark.
-            unsafe { self.mark_one_idle(key.slot()) };
-        }
-        ended
-    }
-
-    /// The caller must then put the slot in the hand or mark it idle.
-    #[inline(always)]
-    fn end_life(&mut self, key: Key) -> bool {
-        let is_live = self.contains(key);
-        if is_live {
-            // SAFETY: live slots are below the watermark.
-            unsafe { self.store(key.slot(), key.life.after()) };
-            self.live -= 1;
-        }
-        is_live
-    }
-
-    /// # Safety
-    /// `slot` is below the watermark.
-    #[inline(always)]
-    unsafe fn mark_one_idle(&mut self, slot: usize) {
-        // SAFETY: the caller promises that the slot is below the watermark.
-        let word = unsafe { self.word_of(slot) };
-        let before = word.idle;
-        word.idle = before | bit(slot);
-        if before == 0 {
-            self.idle_words.insert_out_of_line(slot / WORD);
-        }
     }
 }
 

@@ -12,7 +12,7 @@ fn slots_with_live(count: usize, is_live: impl Fn(usize) -> bool) -> Slots {
     assert_eq!(slots.start_many(count, |_| {}), count);
     for index in 0..count.div_ceil(WORD) {
         let ending = Bits::new(index, slots.live_words().get(index)).filter(|&slot| !is_live(slot));
-        ending.for_each(|slot| slots.release_word(index, 1 << (slot % WORD)));
+        ending.for_each(|slot| slots.release_word(index, 1 << (slot % WORD), true));
     }
     slots.empty_hand();
     slots

@@ -46,7 +46,7 @@ impl<T> ArenaStore<T> {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
-        if !self.end_life(key) {
+        if !self.end_life(key, true) {
             if self.slots.detached_len() > 0 {
                 self.end_if_detached(key);
             }
@@ -60,9 +60,7 @@ impl<T> ArenaStore<T> {
     #[inline(always)]
     pub(crate) fn remove_past_hand(&mut self, key: Key) -> Option<T> {
         // SAFETY: the slot was live, so it held a value. Now it is idle, so this read is the last.
-        self.slots
-            .release_past_hand(key)
-            .then(|| unsafe { place(&mut self.values, key.slot()).read() })
+        self.end_life(key, false).then(|| unsafe { place(&mut self.values, key.slot()).read() })
     }
 
     #[cold]
@@ -124,7 +122,7 @@ impl<T> ArenaStore<T> {
         // SAFETY: `judge` passes each rejected value once, and releases its slot before anything
         // else can reach the store, even if this drop panics.
         let dispose = |value| unsafe { ptr::drop_in_place(value) };
-        self.judge(keep, dispose, |store, index, mask| store.slots.release_word(index, mask));
+        self.judge(keep, dispose, |store, index, mask| store.slots.release_word(index, mask, true));
     }
 
     /// Makes the idle `slot` the next to be filled.

@@ -90,7 +90,7 @@ impl<T: Clone, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
     /// Drops the value that `slot` holds.
     fn discard(&mut self, slot: usize) {
         if let Some(key) = self.slots.live_key(slot) {
-            self.end_life(key);
+            self.end_life(key, true);
         }
         if HOLDS_IDLE {
             self.slots.close(slot);

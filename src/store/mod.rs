@@ -134,9 +134,10 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
 
     /// Releases the slot, and leaves its value to the caller.
     #[inline(always)]
-    fn end_life(&mut self, key: Key) -> bool {
+    fn end_life(&mut self, key: Key, may_use_hand: bool) -> bool {
         let values = &self.values;
-        self.slots.release(key, || prefetch_whole(values.as_ptr().wrapping_add(key.slot())))
+        self.slots
+            .release(key, may_use_hand, || prefetch_whole(values.as_ptr().wrapping_add(key.slot())))
     }
 
     /// The first live key from slot `start` on that `wanted` accepts.

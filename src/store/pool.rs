@@ -5,7 +5,6 @@ use core::mem;
 
 use super::{PoolStore, place};
 use crate::handle::Key;
-use crate::slots::Slots;
 
 impl<T> PoolStore<T> {
     /// Refills the hand if need be, and says whether `acquire` would succeed.
@@ -15,14 +14,13 @@ impl<T> PoolStore<T> {
     }
 
     /// Starts the next life in the hand, which must be ready, after `prepare` has had the object.
-    /// It lends out the slots too, for the pool's bookkeeping.
     #[inline(always)]
-    pub(crate) fn acquire(&mut self, prepare: impl FnOnce(&mut T)) -> (Key, &mut T, &Slots) {
+    pub(crate) fn acquire(&mut self, prepare: impl FnOnce(&mut T)) -> (Key, &mut T) {
         let Some(next) = self.slots.next_life_in_hand() else { unreachable!("the hand is ready") };
         // SAFETY: the slot is idle, so it holds an object.
         let object = unsafe { &mut *place(&mut self.values, next.key().slot()) };
         prepare(object);
-        (next.start(), object, &self.slots)
+        (next.start(), object)
     }
 
     /// Whether `acquire_at(slot)` would succeed.
@@ -37,19 +35,20 @@ impl<T> PoolStore<T> {
         &mut self,
         slot: usize,
         prepare: impl FnOnce(&mut T),
-    ) -> (Key, &mut T, &Slots) {
+    ) -> (Key, &mut T) {
         let Some(next) = self.slots.next_life_at(slot) else { unreachable!("the slot is ready") };
         // SAFETY: the slot is idle, so it holds an object.
         let object = unsafe { &mut *place(&mut self.values, slot) };
         prepare(object);
-        (next.start(), object, &self.slots)
+        (next.start(), object)
     }
 
-    /// See [`Slots::renew`].
+    /// Ends the life in `slot` and starts the next, after `prepare` has had the object.
     #[inline(always)]
-    pub(crate) fn renew(&mut self, slot: usize) -> Option<(Key, &mut T)> {
-        // SAFETY: the slot is live, so it holds an object.
-        self.slots.renew(slot).map(|key| (key, unsafe { self.value_mut(slot) }))
+    pub(crate) fn renew(&mut self, slot: usize, prepare: impl FnOnce(&mut T)) -> Key {
+        let values = &mut self.values;
+        // SAFETY: `renew` calls this only once it has found the slot live, so it holds an object.
+        self.slots.renew(slot, || prepare(unsafe { &mut *place(values, slot) }))
     }
 
     /// Starts up to `count` lives and returns how many.
@@ -66,15 +65,15 @@ impl<T> PoolStore<T> {
         })
     }
 
-    /// Ends a life, and lends out the object, which is now idle, and the slots. With `past_hand`,
-    /// see [`Slots::release_past_hand`].
+    /// Ends a life and lends out the object, which is now idle.
     #[inline(always)]
-    pub(crate) fn release(&mut self, key: Key, past_hand: bool) -> Option<(&mut T, &Slots)> {
-        if !(if past_hand { self.slots.release_past_hand(key) } else { self.end_life(key) }) {
-            return None;
-        }
+    pub(crate) fn release(&mut self, key: Key, may_use_hand: bool) -> Option<&mut T> {
         // SAFETY: the slot is now idle, so it still holds its object.
-        Some((unsafe { &mut *place(&mut self.values, key.slot()) }, &self.slots))
+        if self.end_life(key, may_use_hand) {
+            Some(unsafe { self.value_mut(key.slot()) })
+        } else {
+            None
+        }
     }
 
     /// The object in a live or idle slot.
@@ -134,16 +133,16 @@ impl<T> PoolStore<T> {
         self.slots.recall();
     }
 
-    /// See [`Slots::inherit`].
+    /// See `Slots::inherit`.
     pub(crate) fn inherit(&mut self, past: &Self) {
         self.slots.inherit(&past.slots);
     }
 
-    /// See [`Slots::release_word`].
+    /// See `Slots::release_word`.
     #[inline(always)]
-    pub(crate) fn release_word(&mut self, index: usize, mask: u64) {
+    pub(crate) fn release_word(&mut self, index: usize, mask: u64, may_use_hand: bool) {
         assert!(mask & !self.slots.live_words().get(index) == 0, "only live slots are released");
-        self.slots.release_word(index, mask);
+        self.slots.release_word(index, mask, may_use_hand);
     }
 
     #[inline(always)]
