@@ -16,7 +16,7 @@ use crate::store::ArenaStore;
 /// ```
 /// use spawnpool::Arena;
 ///
-/// let mut names = Arena::new();
+/// let mut names = Arena::with_capacity(1);
 /// let bat = names.insert("bat");
 /// names[bat] = "giant bat";
 /// assert_eq!(names.remove(bat), Some("giant bat"));

@@ -29,7 +29,7 @@ use crate::store::ArenaStore;
 /// ```
 /// use spawnpool::{Arena, Handle, SecondaryMap};
 ///
-/// let mut enemies = Arena::new();
+/// let mut enemies = Arena::with_capacity(1);
 /// let mut burning: SecondaryMap<Handle<&str>, u32> = SecondaryMap::new();
 /// let bat = enemies.insert("bat");
 /// burning.insert(bat, 3);
