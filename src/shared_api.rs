@@ -69,6 +69,21 @@ macro_rules! shared_api {
             self.store.get_disjoint_mut(handles.map(|handle| handle.key))
         }
 
+        /// Like [`get_disjoint_mut`](Self::get_disjoint_mut), where the caller rules out `None`.
+        /// O(N²) at most.
+        ///
+        /// # Safety
+        /// Every handle is live, and none comes twice.
+        #[inline]
+        #[allow(unsafe_code)]
+        pub unsafe fn get_disjoint_unchecked_mut<const N: usize>(
+            &mut self,
+            handles: [Handle<Tag>; N],
+        ) -> [&mut T; N] {
+            // SAFETY: the caller rules out both causes of `None`.
+            unsafe { self.get_disjoint_mut(handles).unwrap_unchecked() }
+        }
+
         /// Looks up each handle in turn, prefetching ahead on x86-64. O(1) each.
         ///
         /// It pays when the values do not fit in cache and each gets some work.

@@ -84,6 +84,16 @@ fn unchecked_lookup_finds_the_value() {
 }
 
 #[test]
+#[allow(unsafe_code)]
+fn unchecked_disjoint_lookup_keeps_the_order_of_the_handles() {
+    let mut arena: Arena<u8> = [1, 2, 3].into_iter().collect();
+    // SAFETY: these are two different slots, each in its first life.
+    let [last, first] = unsafe { arena.get_disjoint_unchecked_mut([forge(2, 1), forge(0, 1)]) };
+    (*last, *first) = (*last * 10, *first + 4);
+    assert!(arena.values().eq(&[5, 2, 30]));
+}
+
+#[test]
 fn shrinking_keeps_old_handles_stale() {
     let mut arena: Arena<u32> = (0..1000).collect();
     let old: Vec<_> = arena.keys().skip(10).collect();
