@@ -1,7 +1,9 @@
 //! Promise 3, and the memory figures in the docs, with a counting allocator.
 
 use allocation_counter::measure;
-use spawnpool::{Arena, Handle, Pool, PoolManager, Prefab, Recipe, Scene, SceneCache};
+use spawnpool::{
+    Arena, Handle, Pool, PoolManager, Prefab, Recipe, Scene, SceneCache, SecondaryMap,
+};
 
 #[track_caller]
 fn assert_no_allocation(work: impl FnOnce()) {
@@ -76,6 +78,31 @@ fn rolling_back_across_a_growth_allocates_nothing() {
         pool.clone_from(&small);
         pool.clone_from(&large);
     });
+}
+
+#[test]
+fn a_side_table_joins_and_rolls_back_without_allocating() {
+    let mut arena: Arena<u32> = (0..1000).collect();
+    let mut table = SecondaryMap::with_capacity(arena.capacity());
+    let mut snapshot = table.clone();
+    assert_no_allocation(|| {
+        table.extend(arena.keys().step_by(10).zip(0..));
+        snapshot.clone_from(&table);
+        arena.retain(|_, n| *n < 500);
+        assert_eq!((arena.join_both_mut(&mut table).count(), arena.prune(&mut table)), (50, 50));
+        table.clone_from(&snapshot);
+    });
+    assert!(table.values().copied().eq(0..100));
+}
+
+#[test]
+fn rolling_a_side_table_back_keeps_the_buffers_of_its_values() {
+    let arena: Arena<u32> = (0..100).collect();
+    let snapshot: SecondaryMap<_, _> = arena.keys().map(|key| (key, String::from("bat"))).collect();
+    let mut table = snapshot.clone();
+    table.values_mut().for_each(String::clear);
+    assert_no_allocation(|| table.clone_from(&snapshot));
+    assert_eq!(table, snapshot);
 }
 
 #[test]
@@ -247,6 +274,33 @@ fn shrinking_and_trimming_give_memory_back() {
     });
     // Only the generations of slots that were used may stay: at most 4.3 bytes each.
     assert!(heap.bytes_current < 64_000 * 43 / 10 + 1000, "{heap:?}");
+}
+
+#[test]
+fn an_arena_stops_paying_for_its_peak() {
+    let mut arena: Arena<u32> = Arena::new();
+    let heap = measure(|| {
+        arena.insert_many(1_000_000, |_| 7);
+        arena.clear();
+        arena.shrink_to_fit();
+    });
+    assert!(heap.bytes_max > 8_000_000 && heap.bytes_current < 100, "{heap:?}");
+    assert!(measure(|| drop(arena.clone())).bytes_total < 100);
+    #[cfg(feature = "serde")]
+    assert!(postcard::to_stdvec(&arena).unwrap().len() < 20);
+}
+
+#[test]
+fn a_rebuilt_pool_stops_paying_for_its_peak() {
+    let mut pool = Pool::from_prefab(7u32, 0);
+    let heap = measure(|| {
+        pool.acquire_many(1_000_000, |_, _| {}).unwrap();
+        pool.rebuild(Pool::from_prefab(7, 8));
+    });
+    assert!(heap.bytes_max > 8_000_000 && heap.bytes_current < 1000, "{heap:?}");
+    assert!(measure(|| drop(pool.clone())).bytes_total < 1000);
+    #[cfg(feature = "serde")]
+    assert!(postcard::to_stdvec(&pool).unwrap().len() < 150);
 }
 
 #[cfg(feature = "serde")]

@@ -1,6 +1,8 @@
 //! The public API, case by case. `tests/model` covers the combinations.
 
 mod arena;
+mod detached;
+mod equality;
 mod faults;
 #[cfg(feature = "rand")]
 mod first_programs;
@@ -11,6 +13,7 @@ mod handle;
 mod handle_saves;
 mod hooks;
 mod interop;
+mod joins;
 mod manager;
 mod odds;
 #[cfg(feature = "serde")]
@@ -22,6 +25,8 @@ mod saves;
 #[cfg(feature = "serde")]
 mod scene_saves;
 mod scenes;
+mod shrinking;
+mod side_tables;
 #[cfg(feature = "serde")]
 mod versions;
 
