@@ -41,6 +41,23 @@ impl Format {
         }
     }
 
+    /// The bytes of the whole game in `tests/saves`, in this format.
+    pub fn sample(self, version: u32) -> Vec<u8> {
+        let extension = match self {
+            Json => "json",
+            Ron => "ron",
+            Toml => "toml",
+            CompactMessagePack => "compact.msgpack",
+            NamedMessagePack => "named.msgpack",
+            Postcard => "postcard",
+        };
+        let path =
+            format!("{}/tests/saves/v{version}/game.{extension}", env!("CARGO_MANIFEST_DIR"));
+        // Shown if the test fails.
+        println!("{path}");
+        std::fs::read(path).unwrap()
+    }
+
     /// Writes `value`, and reads the bytes as a `T`.
     #[track_caller]
     pub fn convert<T: DeserializeOwned>(self, value: &impl Serialize) -> T {

@@ -8,6 +8,10 @@ mod faults;
 mod first_programs;
 #[cfg(feature = "serde")]
 mod formats;
+#[cfg(feature = "serde")]
+mod game;
+#[cfg(feature = "serde")]
+mod game_saves;
 mod handle;
 #[cfg(feature = "serde")]
 mod handle_saves;
@@ -20,6 +24,8 @@ mod odds;
 mod old_saves;
 mod pool;
 mod random;
+#[cfg(feature = "serde")]
+mod save_contents;
 #[cfg(feature = "serde")]
 mod saves;
 #[cfg(feature = "serde")]

@@ -49,18 +49,7 @@ struct Links {
 
 fn in_each_format(check: impl Fn(Format, Game)) {
     for format in Format::ALL {
-        let extension = match format {
-            Json => "json",
-            Ron => "ron",
-            Toml => "toml",
-            CompactMessagePack => "compact.msgpack",
-            NamedMessagePack => "named.msgpack",
-            Postcard => "postcard",
-        };
-        let path = format!("{}/tests/saves/v1/game.{extension}", env!("CARGO_MANIFEST_DIR"));
-        // Shown if the check fails.
-        println!("{path}");
-        check(format, format.read(&std::fs::read(path).unwrap()).unwrap());
+        check(format, format.read(&format.sample(1)).unwrap());
     }
 }
 
