@@ -1,4 +1,4 @@
-//! Growth fails cleanly whichever of its allocations is refused.
+//! Growth and loading fail cleanly whichever of their allocations is refused.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -94,7 +94,7 @@ fn a_timer_tells_a_lack_of_memory_from_a_stale_handle() {
         live,
         |(handle, pool)| match pool.try_release_after(*handle, 1) {
             Err(UpdateError::Capacity(cause)) => Err(cause),
-            other => Ok(other.unwrap()),
+            other => other.map_err(|error| panic!("{error}")),
         },
         |(_, pool)| assert_eq!((pool.tick(), pool.len()), (0, 1)),
     );
@@ -138,28 +138,117 @@ fn invalidating_a_last_life_keeps_the_value_if_there_is_nowhere_to_go() {
     assert_eq!((moved.index(), arena[moved]), (1, 7));
 }
 
+/// The values here borrow from the save, because a `String` aborts when its memory is refused.
 #[cfg(feature = "serde")]
-#[test]
-fn restoring_scenes_reports_each_refused_allocation() {
-    use spawnpool::save::{LoadError, SavedScenes};
+mod loads {
+    use serde::{Deserialize, Serialize};
+    use spawnpool::recipe::FromFn;
+    use spawnpool::save::{
+        LoadError, SavedArena, SavedManager, SavedPool, SavedScenes, SavedSecondaryMap,
+    };
+    use spawnpool::{CapacityError, Handle, Prefab, Scene, SceneCache, SceneKey};
 
-    #[derive(serde::Serialize, serde::Deserialize)]
-    struct Level(u32);
-    impl spawnpool::Scene for Level {}
+    use super::GRANTS_LEFT;
 
-    let mut scenes = spawnpool::SceneCache::new(20);
-    for n in 0..20 {
-        scenes.switch_to(&n.to_string(), |_| Ok::<_, ()>(Level(n))).unwrap();
+    const VERSION_1_GAME: &[u8] = include_bytes!("saves/v1/game.postcard");
+    const VERSION_2_GAME: &[u8] = include_bytes!("saves/v2/game.postcard");
+
+    type Unit<'a> = (&'a str, Handle<()>);
+    type PrefabPool = SavedPool<u32, Prefab<u32>>;
+
+    /// Loads the container at the front of `save`, refusing each allocation in turn. Returns the
+    /// container and the bytes behind it.
+    fn refuse_each<'a, Saved: Deserialize<'a>, C>(
+        save: &'a [u8],
+        restore: impl Fn(Saved) -> Result<C, LoadError>,
+    ) -> (C, &'a [u8]) {
+        let (mut failed_parses, mut failed_restores) = (0, 0);
+        for grants in 0.. {
+            GRANTS_LEFT.set(grants);
+            let result =
+                postcard::take_from_bytes(save).map(|(saved, rest)| (restore(saved), rest));
+            let was_refused = GRANTS_LEFT.replace(usize::MAX) > grants;
+            match result {
+                Err(error) => {
+                    assert_eq!((was_refused, error), (true, postcard::Error::SerdeDeCustom));
+                    failed_parses += 1;
+                }
+                Ok((Err(error), _)) => {
+                    assert_eq!(error, LoadError::Capacity(CapacityError::OutOfMemory));
+                    assert!(was_refused);
+                    failed_restores += 1;
+                }
+                Ok((Ok(container), rest)) if !was_refused => {
+                    assert!(failed_parses > 0 && failed_restores > 0, "nothing was refused");
+                    return (container, rest);
+                }
+                // Giving memory back may fail without harm.
+                Ok(_) => {}
+            }
+        }
+        unreachable!()
     }
-    let save = postcard::to_stdvec(&scenes).unwrap();
-    for grants in 0.. {
-        let saved: SavedScenes<Level> = postcard::from_bytes(&save).unwrap();
-        GRANTS_LEFT.set(grants);
-        let result = saved.restore();
-        GRANTS_LEFT.set(usize::MAX);
-        match result {
-            Ok(loaded) => return assert!(grants > 0 && loaded.len() == 20),
-            Err(error) => assert_eq!(error, LoadError::Capacity(CapacityError::OutOfMemory)),
+
+    /// The game of either version starts with an arena, a mix and a pool of one kind.
+    fn load_arena_and_prefab_pools(save: &[u8]) -> ([usize; 3], &[u8]) {
+        let restore_pool = |saved: PrefabPool| saved.restore(|prefab| prefab);
+        let (units, save) = refuse_each(save, SavedArena::<Unit>::restore::<()>);
+        let (enemies, save) = refuse_each(save, restore_pool);
+        let (shots, save) = refuse_each(save, restore_pool);
+        ([units.len(), enemies.len(), shots.len()], save)
+    }
+
+    fn load_closure_pool(save: &[u8]) -> (usize, &[u8]) {
+        let recipe = FromFn::new(<&[u8]>::default, |_: &mut &[u8]| {});
+        let (pool, rest) = refuse_each(save, |saved: SavedPool<&[u8]>| saved.restore(|()| recipe));
+        (pool.capacity(), rest)
+    }
+
+    fn load_manager(save: &[u8]) -> (usize, &[u8]) {
+        let restore = |saved: SavedManager<u32, Prefab<u32>>| saved.restore(|_, prefab| prefab);
+        let (manager, rest) = refuse_each(save, restore);
+        (manager.pools().count(), rest)
+    }
+
+    #[test]
+    fn each_container_of_a_version_1_game_reports_a_lack_of_memory() {
+        let (live, save) = load_arena_and_prefab_pools(VERSION_1_GAME);
+        // The closure pool is inside an `Option`.
+        let (buffers, save) = load_closure_pool(save.strip_prefix(&[1]).unwrap());
+        assert_eq!((live, buffers, load_manager(save).0), ([3, 4, 2], 2, 2));
+    }
+
+    #[test]
+    fn each_container_of_a_version_2_game_reports_a_lack_of_memory() {
+        let (live, save) = load_arena_and_prefab_pools(VERSION_2_GAME);
+        let (buffers, save) = load_closure_pool(save);
+        let (pools, save) = load_manager(save);
+        let (poison, _) = refuse_each(save, SavedSecondaryMap::<u32>::restore::<()>);
+        assert_eq!((live, buffers, pools, poison.len()), ([3, 4, 3], 2, 2, 2));
+    }
+
+    #[test]
+    fn a_version_1_arena_read_as_a_side_table_reports_a_lack_of_memory() {
+        let (table, _) = refuse_each(VERSION_1_GAME, SavedSecondaryMap::<Unit>::restore::<()>);
+        assert!(table.values().map(|unit| unit.0).eq(["hero", "veteran", "imp"]));
+    }
+
+    #[test]
+    fn scenes_of_either_version_report_a_lack_of_memory() {
+        #[derive(Serialize, Deserialize)]
+        struct Level(u32);
+        impl Scene for Level {}
+
+        let mut scenes = SceneCache::new(20);
+        for n in 0..20 {
+            let key = SceneKey::merged(n.to_string(), ["map", "hud"]);
+            scenes.switch_to_merged(&key, |_| Ok::<_, ()>(Level(n)), |_, _| {}).unwrap();
+        }
+        let mut save = postcard::to_stdvec(&scenes).unwrap();
+        for version in [1, 2] {
+            save[0] = version;
+            let (loaded, _) = refuse_each(&save, SavedScenes::<Level>::restore);
+            assert!(loaded.iter().map(|(_, level)| level.0).eq(0..20));
         }
     }
 }
