@@ -31,6 +31,14 @@ impl Generation {
         self.0 >= Self::WORN_OUT.0
     }
 
+    /// Whether a life is in progress and the slot has another after it.
+    #[inline(always)]
+    pub(crate) const fn is_live_before_its_last(self) -> bool {
+        // One test does for both: adding 1 clears the low bit of an odd number, and sets the high
+        // bit of the last.
+        self.0.wrapping_add(1) & (Self::WORN_OUT.0 | 1) == 0
+    }
+
     /// Whether any of them is worn out, without a branch for each.
     #[inline]
     pub(crate) fn any_worn_out(generations: &[Self]) -> bool {

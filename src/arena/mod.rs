@@ -9,6 +9,7 @@ pub use detached::{InsertAtCause, InsertAtError};
 use crate::error::{CapacityError, UpdateError};
 use crate::handle::Handle;
 use crate::shared_api::{checked_lookups, shared_api, shared_impls};
+use crate::slots::Reuse;
 use crate::store::ArenaStore;
 
 /// Values that move in and out, found by [`Handle`]. The methods carry slotmap's names.
@@ -206,7 +207,7 @@ impl<T, Tag> Arena<T, Tag> {
     /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.store.check_invariants();
+        self.store.check_invariants(Reuse::Hand);
     }
 }
 

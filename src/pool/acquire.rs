@@ -1,11 +1,13 @@
 //! Starting lives.
 
 use super::Pool;
+use super::kinds::Kinds;
 use super::parts::Pick;
 use crate::error::AcquireError;
 use crate::handle::Handle;
 use crate::recipe::Recipe;
-use crate::slots::doubled_storage;
+use crate::slots::{Bits, doubled_storage, rarely};
+use crate::store::Choice;
 
 pub(super) type Acquired<'a, T, Tag> = Result<(Handle<Tag>, &'a mut T), AcquireError>;
 
@@ -50,7 +52,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
                 return Ok(self.renew(oldest));
             }
         }
-        self.acquire_with_parts()
+        self.acquire_dealt()
     }
 
     /// Like [`acquire`](Self::acquire), in round-robin order, so that a released object rests before
@@ -71,18 +73,16 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[inline(always)]
     pub fn acquire_next(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         let live = self.len();
-        if self.parts.is_plain_round_robin_with(live) {
-            if let Some(slot) = self.store.next_idle_from(self.parts.robin) {
-                if self.store.is_ready_at(slot) {
-                    let Self { store, recipe, parts, .. } = self;
-                    let (key, object) =
-                        store.acquire_at(slot, |object| begin_life(recipe, object, 0));
-                    parts.move_robin_past(slot);
-                    parts.note_peak(live + 1);
-                    return Ok((key.tagged(), object));
-                }
-            }
+        let choice = Choice::FirstOf(self.parts.robin);
+        if self.parts.is_plain_round_robin_with(live) && self.store.is_ready(choice) {
+            let Self { store, recipe, parts, .. } = self;
+            let (key, object) =
+                store.acquire_chosen(choice, |object| begin_life(recipe, object, 0));
+            parts.move_robin_past(key.slot());
+            parts.note_peak(live + 1);
+            return Ok((key.tagged(), object));
         }
+        rarely();
         self.acquire_in_any_state(None, Order::RoundRobin)
     }
 
@@ -136,14 +136,33 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         })
     }
 
-    /// `acquire` for a pool with an optional part. The common states have a short path each, which
+    /// `acquire` for a mix. It makes no call but the last, so that it saves no registers.
+    #[inline(never)]
+    fn acquire_dealt(&mut self) -> Acquired<'_, T, Tag> {
+        let live = self.len();
+        let kinds = self.parts.kinds.as_ref().filter(|_| self.parts.is_only_listed_with(live));
+        if let Some((slot, kind)) = kinds.and_then(Kinds::dealt_slot) {
+            if self.store.is_ready(Choice::Listed(slot)) {
+                let Self { store, recipe, parts, .. } = self;
+                let (key, object) = store.acquire_chosen(Choice::Listed(slot), |object| {
+                    begin_life(recipe, object, kind)
+                });
+                parts.kinds_mut().into_iter().for_each(|kinds| kinds.take_dealt(kind));
+                parts.note_peak(live + 1);
+                return Ok((key.tagged(), object));
+            }
+        }
+        self.acquire_with_parts()
+    }
+
+    /// `acquire` for a pool with any optional part. The common states have a short path each, which
     /// ends as `acquire_in_any_state` would.
     #[inline(never)]
     fn acquire_with_parts(&mut self) -> Acquired<'_, T, Tag> {
         if self.parts.has_room_with(self.len()) {
             let kind = self.next_dealt();
             if let Some(pick) = Pick::last_of(self.parts.list(kind), kind) {
-                if self.store.is_ready_at(pick.slot) {
+                if self.store.is_ready(Choice::Listed(pick.slot)) {
                     self.count_deal();
                     return Ok(self.start_picked(pick));
                 }
@@ -174,7 +193,10 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             self.leave_worn_out_slot(pick)?;
             pick = self.choose(kind, order);
         }
-        if order == Order::Packed && !self.parts.lists_idle() {
+        if !self.parts.lists_idle() {
+            if order != Order::Packed {
+                self.store.offer(pick.slot);
+            }
             return Ok(self.start_from_hand());
         }
         self.store.raise_watermark_past(pick.slot);
@@ -208,7 +230,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             (Order::RoundRobin, Some(kinds)) => return kinds.take_turn(kind, slots),
             (_, None) => {}
         }
-        let (list, robin) = (self.parts.list(kind), self.parts.robin);
+        let (list, robin) = (self.parts.list(kind), self.parts.robin.start());
         let unlisted =
             |slot: Option<usize>| Pick { slot: slot.expect("room was made"), kind, position: 0 };
         match order {
@@ -218,12 +240,12 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             }
             Order::RoundRobin if list.is_empty() => {
                 let pick = unlisted(self.store.next_idle_from(robin));
-                self.parts.edit().robin = pick.slot + 1;
+                self.parts.edit().robin = Bits::starting_at(pick.slot + 1);
                 pick
             }
             Order::RoundRobin => {
                 let pick = Pick::in_turn(list, kind, robin);
-                self.parts.edit().robin = pick.position + 1;
+                self.parts.edit().robin = Bits::starting_at(pick.position + 1);
                 pick
             }
         }
@@ -253,8 +275,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[inline(always)]
     pub(super) fn start_picked(&mut self, pick: Pick) -> (Handle<Tag>, &mut T) {
         let (live, Self { store, recipe, parts, .. }) = (self.len(), self);
-        let (key, object) =
-            store.acquire_at(pick.slot, |object| begin_life(recipe, object, pick.kind));
+        let (key, object) = store.acquire_chosen(Choice::Listed(pick.slot), |object| {
+            begin_life(recipe, object, pick.kind)
+        });
         parts.life_started(pick, live + 1);
         (key.tagged(), object)
     }

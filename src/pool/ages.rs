@@ -1,7 +1,5 @@
 //! Recycling: at the limit, the oldest life ends to make room for the next.
 
-use scopeguard::{ScopeGuard, guard};
-
 use super::Pool;
 use super::acquire::begin_life;
 use super::release::end_life;
@@ -91,16 +89,14 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[inline(always)]
     pub(super) fn renew(&mut self, oldest: Key) -> (Handle<Tag>, &mut T) {
         let Self { store, recipe, parts, .. } = self;
-        // If the recipe panics, the old life has ended and the new one has not begun.
-        let mut state = guard((store, parts), |(store, parts)| _ = end_life(store, parts, oldest));
-        let (store, parts) = &mut *state;
-        let key = store.renew(oldest.slot(), |object| {
+        let turn = |object: &mut T| {
             recipe.on_release(object);
             begin_life(recipe, object, 0);
-        });
+        };
+        // If the recipe panics, the old life has ended and the new one has not begun.
+        let (key, object) =
+            store.renew(oldest.slot(), turn, |store| _ = end_life(store, parts, oldest));
         parts.oldest_renewed();
-        let (store, _) = ScopeGuard::into_inner(state);
-        let Some(object) = store.get_mut(key) else { unreachable!("the life has just begun") };
         (key.tagged(), object)
     }
 }

@@ -232,6 +232,21 @@ impl Kinds {
         if self.groups[kind].unlisted == 0 { self.list(kind) } else { &[] }
     }
 
+    /// The slot and kind that `acquire` takes next, if that is quick to tell.
+    #[inline(always)]
+    pub(super) fn dealt_slot(&self) -> Option<(usize, usize)> {
+        let kind = self.odds.next_kind_in_table()?;
+        let group = self.groups.get(kind).filter(|group| group.list_end != group.start)?;
+        Some((*self.lists.get(group.list_end.wrapping_sub(1) as usize)? as usize, kind))
+    }
+
+    /// Moves on from `dealt_slot`.
+    #[inline(always)]
+    pub(super) fn take_dealt(&mut self, kind: usize) {
+        self.groups[kind].list_end -= 1;
+        self.odds.advance();
+    }
+
     /// Lists words until the list of `kind` has `count` objects, or all its idle ones.
     pub(super) fn list_at_least(&mut self, count: usize, kind: usize, slots: &Slots) {
         while self.list(kind).len() < count && self.groups[kind].unlisted > 0 {

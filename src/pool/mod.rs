@@ -133,7 +133,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.store.check_invariants();
+        self.store.check_invariants(self.parts.reuse());
         self.parts.check_invariants(self.store.slots());
     }
 }

@@ -96,6 +96,11 @@ impl Odds {
         self.kind_dealt(self.next)
     }
 
+    #[inline(always)]
+    pub(super) fn next_kind_in_table(&self) -> Option<usize> {
+        self.table.get(self.next).map(|&kind| kind as usize)
+    }
+
     /// Moves on from `next_kind`.
     #[inline(always)]
     pub(super) fn advance(&mut self) {

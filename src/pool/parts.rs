@@ -7,7 +7,7 @@ use super::random::RandomList;
 use super::timers::Timers;
 use crate::error::CapacityError;
 use crate::handle::MAX_SLOTS;
-use crate::slots::{SlotQueue, Slots};
+use crate::slots::{Bits, Reuse, SlotQueue, Slots};
 
 /// All that a pool records besides its objects, and the flags that select its fast paths.
 ///
@@ -16,6 +16,8 @@ use crate::slots::{SlotQueue, Slots};
 pub(super) struct Parts {
     /// The limit if no part needs to hear of a life's start, and otherwise 0.
     plain_below: usize,
+    /// The limit if only the lists of idle slots need to hear of it, and otherwise 0.
+    listed_below: usize,
     /// The limit, or 0 while the recipe's weights are unread.
     room_below: usize,
     /// The limit if an acquire there can reuse the oldest object in place, and otherwise `usize::MAX`.
@@ -29,9 +31,9 @@ pub(super) struct State {
     pub(super) pooled: bool,
     pub(super) peak: usize,
     pub(super) grown: u64,
-    /// Where round robin looks next in a pool of one kind: a slot, or a position in the random list.
-    /// It is 0 until round robin begins.
-    pub(super) robin: usize,
+    /// Where round robin looks next in a pool of one kind: slots, or positions in the random list.
+    /// They start at 0 until round robin begins.
+    pub(super) robin: Bits,
     /// The recipe is new or may have changed, so its weights must be read before the next acquire.
     pub(super) weights_unread: bool,
     /// In use only in a pool of one kind.
@@ -88,7 +90,7 @@ impl Parts {
             pooled,
             peak: 0,
             grown: 0,
-            robin: 0,
+            robin: Bits::starting_at(0),
             weights_unread: true,
             random: RandomList::default(),
             kinds: None,
@@ -97,6 +99,7 @@ impl Parts {
         };
         let mut parts = Self {
             plain_below: 0,
+            listed_below: 0,
             room_below: 0,
             renews_from: 0,
             release_route: Route::General,
@@ -123,11 +126,12 @@ impl Parts {
         self.release_route = match () {
             () if self.ages.is_some() || !pooled => Route::General,
             () if self.lists_idle() => Route::Listed,
-            () if self.robin > 0 => Route::PastHand,
+            () if self.robin.start() > 0 => Route::PastHand,
             () => Route::Plain,
         };
         self.room_below = if weights_unread { 0 } else { limit };
         self.plain_below = if self.release_route <= Route::PastHand { self.room_below } else { 0 };
+        self.listed_below = if self.release_route == Route::Listed { self.room_below } else { 0 };
         let renews = self.ages.is_some() && self.kinds.is_none() && pooled && !weights_unread;
         self.renews_from = if renews { limit } else { usize::MAX };
     }
@@ -155,10 +159,16 @@ impl Parts {
         self.release_route
     }
 
-    /// Whether round robin has begun, in a pool with no part that needs to hear of it.
+    /// Like `is_plain_with`, once round robin has begun.
     #[inline(always)]
     pub(super) fn is_plain_round_robin_with(&self, live: usize) -> bool {
         self.is_plain_with(live) && self.release_route == Route::PastHand
+    }
+
+    /// Like `has_room_with`, if only the lists of idle slots need to hear of a life's start.
+    #[inline(always)]
+    pub(super) fn is_only_listed_with(&self, live: usize) -> bool {
+        live < self.listed_below
     }
 
     // The calls below change no flag.
@@ -173,13 +183,19 @@ impl Parts {
 
     #[inline(always)]
     pub(super) fn life_started(&mut self, pick: Pick, live: usize) {
+        self.unlist(pick, live);
+        if let Some(ages) = &mut self.state.ages {
+            ages.push(pick.slot);
+        }
+    }
+
+    /// All of `life_started` that [`Route::Listed`] needs.
+    #[inline(always)]
+    pub(super) fn unlist(&mut self, pick: Pick, live: usize) {
         self.note_peak(live);
         match &mut self.state.kinds {
             Some(kinds) => kinds.unlist(pick),
             None => self.state.random.remove(pick.position),
-        }
-        if let Some(ages) = &mut self.state.ages {
-            ages.push(pick.slot);
         }
     }
 
@@ -207,10 +223,10 @@ impl Parts {
         }
     }
 
-    /// For a round robin that has begun.
+    /// For a round robin that has begun, and has just taken `slot` from its word.
     #[inline(always)]
     pub(super) fn move_robin_past(&mut self, slot: usize) {
-        self.state.robin = slot + 1;
+        self.state.robin.skip_past(slot);
     }
 
     #[inline(always)]
@@ -245,8 +261,12 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn may_use_hand(&self) -> bool {
-        !self.lists_idle() && self.robin == 0
+    pub(super) fn reuse(&self) -> Reuse {
+        match self.robin.start() {
+            _ if self.lists_idle() => Reuse::List,
+            0 => Reuse::Hand,
+            _ => Reuse::Masks,
+        }
     }
 
     #[inline]
@@ -277,7 +297,7 @@ impl State {
     /// Every life has ended at once.
     #[inline]
     pub(super) fn recalled(&mut self) {
-        self.robin = 0;
+        self.robin = Bits::starting_at(0);
         self.random.stop();
         self.timers.clear();
         self.kinds.iter_mut().for_each(Kinds::recalled);

@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 
 use super::Pool;
-use super::acquire::{Acquired, Order};
+use super::acquire::{Acquired, Order, begin_life};
 use super::parts::Pick;
 use crate::error::{AcquireError, CapacityError};
 use crate::handle::{Handle, MAX_SLOTS};
 use crate::recipe::Recipe;
 use crate::slots::{Bits, Slots, WORD};
+use crate::store::Choice;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Like [`acquire`](Self::acquire), at random: it draws the kind by the weights, and then one
@@ -60,16 +61,13 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         &mut self,
         mut pick: impl FnMut(u32) -> u32,
     ) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        let mut ask = |count: usize| match (pick(count as u32), count as u32) {
-            (pick, idle) if pick >= idle => Err(AcquireError::BadPick { pick, idle }),
-            (pick, _) => Ok(pick as usize),
-        };
-        let has_room = self.parts.has_room_with(self.len());
+        // The answers come first, so that a bad one recycles and builds nothing.
+        let (live, mut ask) = (self.len(), |count| checked_answer(&mut pick, count));
+        let has_room = self.parts.has_room_with(live);
         if !has_room {
             self.read_weights()?;
             self.victim()?;
         }
-        // The answers come first, so that a bad one recycles and builds nothing.
         let (kind, listed) = match &self.parts.kinds {
             Some(kinds) => {
                 let kind = kinds.odds.kind_drawn(ask(kinds.odds.total())?);
@@ -77,12 +75,18 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             }
             None => (0, self.parts.random.list()),
         };
-        let listed = if has_room { listed } else { &[] };
+        let is_short = self.parts.is_only_listed_with(live) && !listed.is_empty();
         let position =
-            ask(if listed.is_empty() { self.idle_once_room_is_made(kind) } else { listed.len() })?;
-        if let Some(&slot) = listed.get(position) {
-            if self.store.is_ready_at(slot as usize) {
-                return Ok(self.start_picked(Pick { slot: slot as usize, kind, position }));
+            ask(if is_short { listed.len() } else { self.idle_once_room_is_made(kind) })?;
+        if is_short {
+            let slot = listed[position] as usize;
+            if self.store.is_ready(Choice::Listed(slot)) {
+                let Self { store, recipe, parts, .. } = self;
+                let (key, object) = store.acquire_chosen(Choice::Listed(slot), |object| {
+                    begin_life(recipe, object, kind)
+                });
+                parts.unlist(Pick { slot, kind, position }, live + 1);
+                return Ok((key.tagged(), object));
             }
         }
         self.acquire_random_slowly(kind, position)
@@ -103,6 +107,14 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             self.parts.edit().random.start(self.store.slots());
         }
         self.acquire_in_any_state(Some(kind), Order::Answer(answer))
+    }
+}
+
+#[inline(always)]
+fn checked_answer(pick: &mut impl FnMut(u32) -> u32, count: usize) -> Result<usize, AcquireError> {
+    match pick(count as u32) {
+        answer if (answer as usize) < count => Ok(answer as usize),
+        answer => Err(AcquireError::BadPick { pick: answer, idle: count as u32 }),
     }
 }
 

@@ -11,7 +11,7 @@ use super::parts::Parts;
 use crate::handle::{Key, MAX_SLOTS};
 use crate::recipe::Recipe;
 use crate::record::{List, LoadError, corrupt, ensure};
-use crate::slots::{SlotQueue, Slots, WORD, bit, try_lengthen};
+use crate::slots::{Bits, SlotQueue, Slots, WORD, bit, try_lengthen};
 use crate::store::PoolStore;
 
 #[derive(Serialize, Deserialize)]
@@ -82,7 +82,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             limit: parts.limit as u32,
             peak: parts.peak as u32,
             grown: parts.grown,
-            round_robin: parts.robin as u32,
+            round_robin: parts.robin.start() as u32,
             kinds: List::of_slots(labelled.map(|slot| parts.kind_in(slot))),
             mix: parts.kinds.as_ref().map(|kinds| self.mix_record(kinds)),
             random_order: parts.random.is_in_use().then(|| List(parts.random.list().into())),
@@ -140,11 +140,11 @@ impl PartsRecord {
         pooled: bool,
     ) -> Result<Parts, LoadError> {
         let mut parts = Parts::new(pooled);
-        let mut state = parts.edit();
+        let (mut state, robin) = (parts.edit(), self.round_robin as usize);
         (state.limit, state.peak) = (self.limit as usize, self.peak as usize);
-        (state.grown, state.robin) = (self.grown, self.round_robin as usize);
+        (state.grown, state.robin) = (self.grown, Bits::starting_at(robin));
         ensure!(state.limit <= MAX_SLOTS, "the limit {} is above 2^30", state.limit);
-        ensure!(state.robin <= MAX_SLOTS, "the round-robin position {} is above 2^30", state.robin);
+        ensure!(robin <= MAX_SLOTS, "the round-robin position {robin} is above 2^30");
         ensure!(state.peak >= slots.live_len(), "the peak {} is below the live count", state.peak);
         if self.mix.is_some() || !self.kinds.is_empty() {
             state.kinds = Some(self.restore_kinds(slots, storage, weights)?);

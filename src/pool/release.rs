@@ -4,7 +4,7 @@ use super::Pool;
 use super::parts::{Parts, Route};
 use crate::handle::{Handle, Key};
 use crate::recipe::Recipe;
-use crate::slots::Bits;
+use crate::slots::{Reuse, rarely};
 use crate::store::PoolStore;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
@@ -20,15 +20,20 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<Tag>) -> bool {
         let route = self.parts.release_route();
-        let object = match route {
-            Route::Plain => self.store.release(handle.key, true),
-            Route::PastHand | Route::Listed => self.store.release(handle.key, false),
-            Route::General => return self.release_with_parts(handle.key),
+        let object = if matches!(route, Route::Plain) {
+            self.store.release(handle.key, Reuse::Hand)
+        } else {
+            rarely();
+            match route {
+                Route::Listed => {
+                    let object = self.store.release(handle.key, Reuse::List);
+                    object.inspect(|_| self.parts.list_idle(handle.index()))
+                }
+                Route::PastHand => self.store.release(handle.key, Reuse::Masks),
+                _ => return self.release_with_parts(handle.key),
+            }
         };
         let Some(object) = object else { return false };
-        if route == Route::Listed {
-            self.parts.list_idle(handle.index());
-        }
         self.recipe.on_release(object);
         true
     }
@@ -74,12 +79,12 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         }
         let Self { store, recipe, parts, .. } = self;
         store.retain(
+            parts.reuse(),
             |key, object| keep(key.tagged(), object),
             |object| recipe.on_release(object),
-            |store, index, mask| {
-                store.release_word(index, mask, parts.may_use_hand());
+            |released| {
                 if parts.release_route() >= Route::Listed {
-                    Bits::new(index, mask).for_each(|slot| parts.life_ended(slot));
+                    released.for_each(|slot| parts.life_ended(slot));
                 }
             },
         );
@@ -146,7 +151,7 @@ pub(super) fn end_life<'a, T>(
     parts: &mut Parts,
     key: Key,
 ) -> Option<&'a mut T> {
-    let object = store.release(key, parts.may_use_hand())?;
+    let object = store.release(key, parts.reuse())?;
     parts.life_ended(key.slot());
     Some(object)
 }

@@ -12,7 +12,7 @@ use crate::error::CapacityError;
 use crate::handle::{Handle, Key, MAX_SLOTS};
 use crate::iter::{Drain, IntoIter, Removing};
 use crate::shared_api::{shared_api, shared_impls};
-use crate::slots::grown_storage;
+use crate::slots::{Reuse, grown_storage};
 use crate::store::ArenaStore;
 
 /// A value for each of some handles, with the methods of slotmap's `SecondaryMap`. `K` is the
@@ -203,7 +203,7 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
     /// Panics if the internal state is inconsistent. For tests and fuzzing. O(capacity).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.store.check_invariants();
+        self.store.check_invariants(Reuse::Hand);
     }
 }
 

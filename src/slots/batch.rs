@@ -2,8 +2,8 @@
 
 use scopeguard::guard;
 
-use super::Slots;
 use super::bits::{WORD, bit, low_bits};
+use super::{Reuse, Slots};
 use crate::generation::Generation;
 use crate::handle::Key;
 
@@ -54,16 +54,21 @@ impl Slots {
 
     /// Releases the slots in `mask`, which is not empty and holds only live ones.
     #[inline]
-    pub(crate) fn release_word(&mut self, index: usize, mut mask: u64, may_use_hand: bool) {
+    pub(crate) fn release_word(&mut self, index: usize, mut mask: u64, reuse: Reuse) {
         let generations = &mut self.generations[index];
-        let mut rest = mask;
+        let (mut rest, mut ended) = (mask, 0);
+        let last = bit(mask.ilog2() as usize);
         while rest != 0 {
-            let stored = &mut generations[rest.trailing_zeros() as usize % WORD];
-            *stored = stored.ended();
-            self.live -= 1;
-            rest &= rest - 1;
+            // Steps past the last slot repeat it, which is cheaper than mispredicting the count.
+            for _ in 0..4 {
+                let stored = &mut generations[(rest | last).trailing_zeros() as usize % WORD];
+                *stored = stored.ended();
+                ended += usize::from(rest != 0);
+                rest &= rest.wrapping_sub(1);
+            }
         }
-        if may_use_hand && self.hand == 0 {
+        self.live -= ended;
+        if reuse == Reuse::Hand && self.hand == 0 {
             self.set_hand(index, bit(mask.trailing_zeros() as usize));
             mask &= !self.hand;
         }

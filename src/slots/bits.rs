@@ -31,6 +31,24 @@ impl Bits {
     pub(crate) fn new(word: usize, mask: u64) -> Self {
         Self { base: word * WORD, mask }
     }
+
+    /// The indices from `start` to the end of its word.
+    #[inline]
+    pub(crate) fn starting_at(start: usize) -> Self {
+        Self::new(start / WORD, bits_from(start))
+    }
+
+    /// The lowest index, or the end of the word if there is none.
+    #[inline]
+    pub(crate) fn start(self) -> usize {
+        self.base + self.mask.trailing_zeros() as usize
+    }
+
+    /// Keeps only the indices after `index`, which is in this word.
+    #[inline(always)]
+    pub(crate) fn skip_past(&mut self, index: usize) {
+        self.mask = !1 << (index % WORD);
+    }
 }
 
 impl Iterator for Bits {

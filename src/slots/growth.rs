@@ -218,10 +218,11 @@ impl Slots {
     /// their floors, they stay.
     pub(crate) fn try_shrink_to(&mut self, storage: usize) -> Result<(), CapacityError> {
         let words = storage.div_ceil(WORD);
-        self.try_fold_from(words)?;
-        self.words.truncate(words);
-        self.watermark = self.watermark.min(words * WORD);
+        let folded = self.try_fold_from(words);
+        self.words.truncate(self.generations.len());
+        self.watermark = self.watermark.min(self.words.len() * WORD);
         self.index_words();
+        folded?;
         self.word_sets().into_iter().try_for_each(|set| set.try_shrink())?;
         try_shrink(&mut self.generations)?;
         try_shrink(&mut self.words)

@@ -1,11 +1,11 @@
 //! The invariants as code. The model tests and fuzz targets run it after every step.
 
-use super::Slots;
 use super::bits::{WORD, bit};
+use super::{Reuse, Slots};
 use crate::generation::Generation;
 
 impl Slots {
-    pub(crate) fn check_invariants(&self, storage: usize) {
+    pub(crate) fn check_invariants(&self, storage: usize, reuse: Reuse) {
         let raised = self.watermark / WORD;
         assert_eq!(self.generations.len(), self.words.len());
         let ends = self.floors.iter().map(|floor| floor.end as usize);
@@ -14,7 +14,11 @@ impl Slots {
         assert!(self.watermark % WORD == 0 && raised <= self.words.len());
         assert!(storage <= self.words.len() * WORD);
         assert!(self.hand == 0 || self.hand_word() < raised);
-        assert!(self.idle_words.members().eq((0..raised).filter(|&i| self.words[i].idle != 0)));
+        if reuse == Reuse::List {
+            assert!(self.hand == 0 && self.idle_words.members().all(|index| index < raised));
+        } else {
+            assert!(self.idle_words.members().eq((0..raised).filter(|&i| self.words[i].idle != 0)));
+        }
         let usable_words = (0..self.words.len()).filter(|&index| self.usable_mask(index) != 0);
         assert!(self.usable_words.members().eq(usable_words));
 

@@ -30,6 +30,7 @@ pub(crate) use growth::{doubled_storage, grown_storage, try_lengthen};
 pub(crate) use queue::SlotQueue;
 #[cfg(feature = "serde")]
 pub(crate) use record::{SlotsRecord, SlotsRecordV1};
+pub(crate) use single::ChosenLife;
 pub(crate) use walk::{LiveSlots, LiveWords};
 use word_set::WordSet;
 
@@ -52,6 +53,18 @@ impl Word {
     fn has_no_live(&self) -> bool {
         self.idle | self.closed == !0
     }
+}
+
+/// How the slots that are released will be found again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reuse {
+    /// Through the hand, which takes a released slot if it is empty.
+    Hand,
+    /// Through the masks and `idle_words`, or by a handle.
+    Masks,
+    /// Through a list that the pool keeps. `idle_words` is then not kept up, and must be rebuilt or
+    /// cleared before it is used again.
+    List,
 }
 
 pub(crate) struct Slots {

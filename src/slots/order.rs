@@ -63,23 +63,11 @@ impl Slots {
     }
 
     /// The first idle slot from `start` on, wrapping round at the end. Empties the hand.
-    #[inline(always)]
     pub(crate) fn next_idle_from(&mut self, start: usize) -> Option<usize> {
         self.empty_hand();
-        let near = self.idle_in_word_from(start);
-        near.or_else(|| self.search_idle_from(start))
-    }
-
-    #[inline(always)]
-    fn idle_in_word_from(&self, start: usize) -> Option<usize> {
-        let word = self.words.get(start / WORD).filter(|_| start < self.watermark)?;
-        Bits::new(start / WORD, word.idle & bits_from(start)).next()
-    }
-
-    #[inline(never)]
-    fn search_idle_from(&mut self, start: usize) -> Option<usize> {
         self.raise_watermark_past(start);
-        if let Some(near) = self.idle_in_word_from(start) {
+        let own_word = self.words.get(start / WORD).map_or(0, |word| word.idle);
+        if let Some(near) = Bits::new(start / WORD, own_word & bits_from(start)).next() {
             return Some(near);
         }
         let next_word = start / WORD + 1;

@@ -4,8 +4,8 @@
 //! hand that is not empty lies below it.
 #![allow(unsafe_code)]
 
-use super::bits::{WORD, bit};
-use super::{Slots, Word, rarely};
+use super::bits::{Bits, WORD, bit};
+use super::{Reuse, Slots, Word, rarely};
 use crate::generation::Generation;
 use crate::handle::Key;
 
@@ -75,8 +75,8 @@ impl Slots {
         Some(NextLife { key: Key::new(slot, generation), rest: hand & (hand - 1), slots: self })
     }
 
-    /// The next life of `slot`, unless the slot is not idle, is worn out, is in the hand or is above
-    /// the watermark.
+    /// The next life of a slot from a pool's list of idle slots. `None` if the slot is worn out or
+    /// above the watermark, or is not idle after all.
     #[inline(always)]
     pub(crate) fn next_life_at(&mut self, slot: usize) -> Option<ChosenLife<'_>> {
         if slot >= self.watermark {
@@ -87,7 +87,31 @@ impl Slots {
         if idle & bit(slot) == 0 || generation.is_worn_out() {
             return None;
         }
-        Some(ChosenLife { key: Key::new(slot, generation), rest: idle ^ bit(slot), slots: self })
+        let (key, rest) = (Key::new(slot, generation), idle ^ bit(slot));
+        Some(ChosenLife { key, rest, empties_word: false, slots: self })
+    }
+
+    /// The next life of the first idle slot among `wanted`. `None` if there is no such slot, if it
+    /// is worn out, or if the hand is not empty.
+    #[inline(always)]
+    pub(crate) fn next_life_among(&mut self, wanted: Bits) -> Option<ChosenLife<'_>> {
+        if wanted.base >= self.watermark || self.hand != 0 {
+            return None;
+        }
+        // SAFETY: the word's first slot was just compared with the watermark.
+        let idle = unsafe { self.word_of(wanted.base) }.idle;
+        let found = idle & wanted.mask;
+        if found == 0 {
+            return None;
+        }
+        let slot = wanted.base + found.trailing_zeros() as usize;
+        // SAFETY: the slot is in that same word, and the watermark is a multiple of 64.
+        let generation = unsafe { self.stored(slot) };
+        if generation.is_worn_out() {
+            return None;
+        }
+        let (key, rest) = (Key::new(slot, generation), idle ^ (found & found.wrapping_neg()));
+        Some(ChosenLife { key, rest, empties_word: rest == 0, slots: self })
     }
 
     /// Starts the life that `key` names, whatever generation its slot had. False unless that slot
@@ -99,7 +123,8 @@ impl Slots {
         let idle = if slot < self.watermark { unsafe { self.word_of(slot) }.idle } else { 0 };
         let is_idle = idle & bit(slot) != 0;
         if is_idle {
-            ChosenLife { key, rest: idle ^ bit(slot), slots: self }.start();
+            let rest = idle ^ bit(slot);
+            ChosenLife { key, rest, empties_word: rest == 0, slots: self }.start();
         }
         is_idle
     }
@@ -112,7 +137,7 @@ impl Slots {
         }
         // SAFETY: the slot was just compared with the watermark.
         let generation = unsafe { self.stored(slot) };
-        if !generation.is_live() || generation.life().is_last() {
+        if !generation.is_live_before_its_last() {
             return None;
         }
         Some(Key::new(slot, generation))
@@ -130,15 +155,10 @@ impl Slots {
         next
     }
 
-    /// Ends the life that `key` names. False if it is not live. If `may_use_hand` and the hand is
-    /// empty, the slot goes there and `goes_next` is called.
+    /// Ends the life that `key` names. False if it is not live. If the slot goes to the hand,
+    /// this calls `goes_next`.
     #[inline(always)]
-    pub(crate) fn release(
-        &mut self,
-        key: Key,
-        may_use_hand: bool,
-        goes_next: impl FnOnce(),
-    ) -> bool {
+    pub(crate) fn release(&mut self, key: Key, reuse: Reuse, goes_next: impl FnOnce()) -> bool {
         if !self.contains(key) {
             return false;
         }
@@ -146,7 +166,7 @@ impl Slots {
         // SAFETY: live slots are below the watermark.
         unsafe { self.store(slot, key.life.after()) };
         self.live -= 1;
-        if may_use_hand && self.hand == 0 {
+        if matches!(reuse, Reuse::Hand) && self.hand == 0 {
             // A release followed by an acquire then never touches the masks.
             self.set_hand(slot / WORD, bit(slot));
             goes_next();
@@ -155,7 +175,7 @@ impl Slots {
             let word = unsafe { self.word_of(slot) };
             let before = word.idle;
             word.idle = before | bit(slot);
-            if before == 0 {
+            if before == 0 && !matches!(reuse, Reuse::List) {
                 self.idle_words.insert_out_of_line(slot / WORD);
             }
         }
@@ -200,19 +220,26 @@ pub(crate) struct ChosenLife<'a> {
     key: Key,
     /// The word's `idle` mask without this slot.
     rest: u64,
+    /// Whether the word must leave `idle_words`.
+    empties_word: bool,
 }
 
 impl ChosenLife<'_> {
     #[inline(always)]
+    pub(crate) fn slot(&self) -> usize {
+        self.key.slot()
+    }
+
+    #[inline(always)]
     pub(crate) fn start(self) -> Key {
-        let Self { slots, key, rest } = self;
+        let Self { slots, key, rest, empties_word } = self;
         // SAFETY: whatever made this found the slot below the watermark, which has not moved since.
         unsafe {
             slots.store(key.slot(), key.life.during());
             slots.word_of(key.slot()).idle = rest;
         }
         slots.live += 1;
-        if rest == 0 {
+        if empties_word {
             slots.idle_words.remove(key.slot() / WORD);
         }
         key

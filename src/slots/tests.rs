@@ -2,7 +2,7 @@
 //! callers happen not to need.
 
 use super::walk::lifeless_lead;
-use super::{Bits, Slots, WORD};
+use super::{Bits, Reuse, Slots, WORD};
 use crate::handle::MAX_SLOTS;
 
 fn slots_with_live(count: usize, is_live: impl Fn(usize) -> bool) -> Slots {
@@ -12,7 +12,7 @@ fn slots_with_live(count: usize, is_live: impl Fn(usize) -> bool) -> Slots {
     assert_eq!(slots.start_many(count, |_| {}), count);
     for index in 0..count.div_ceil(WORD) {
         let ending = Bits::new(index, slots.live_words().get(index)).filter(|&slot| !is_live(slot));
-        ending.for_each(|slot| slots.release_word(index, 1 << (slot % WORD), true));
+        ending.for_each(|slot| slots.release_word(index, 1 << (slot % WORD), Reuse::Hand));
     }
     slots.empty_hand();
     slots

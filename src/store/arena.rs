@@ -5,7 +5,7 @@ use core::{mem, ptr};
 use super::{ArenaStore, drop_values, place};
 use crate::error::CapacityError;
 use crate::handle::Key;
-use crate::slots::{doubled_storage, grown_storage};
+use crate::slots::{Reuse, doubled_storage, grown_storage};
 
 /// How many slots the first insert makes. It is the same for every value type, because handles
 /// depend on it.
@@ -46,7 +46,7 @@ impl<T> ArenaStore<T> {
 
     #[inline(always)]
     pub(crate) fn remove(&mut self, key: Key) -> Option<T> {
-        if !self.end_life(key, true) {
+        if !self.end_life(key, Reuse::Hand) {
             if self.slots.detached_len() > 0 {
                 self.end_if_detached(key);
             }
@@ -60,7 +60,8 @@ impl<T> ArenaStore<T> {
     #[inline(always)]
     pub(crate) fn remove_past_hand(&mut self, key: Key) -> Option<T> {
         // SAFETY: the slot was live, so it held a value. Now it is idle, so this read is the last.
-        self.end_life(key, false).then(|| unsafe { place(&mut self.values, key.slot()).read() })
+        self.end_life(key, Reuse::Masks)
+            .then(|| unsafe { place(&mut self.values, key.slot()).read() })
     }
 
     #[cold]
@@ -122,7 +123,7 @@ impl<T> ArenaStore<T> {
         // SAFETY: `judge` passes each rejected value once, and releases its slot before anything
         // else can reach the store, even if this drop panics.
         let dispose = |value| unsafe { ptr::drop_in_place(value) };
-        self.judge(keep, dispose, |store, index, mask| store.slots.release_word(index, mask, true));
+        self.judge(Reuse::Hand, keep, dispose, |_| {});
     }
 
     /// Makes the idle `slot` the next to be filled.

@@ -7,7 +7,7 @@ use scopeguard::{ScopeGuard, guard};
 
 use super::{Store, drop_values};
 use crate::error::CapacityError;
-use crate::slots::{Bits, Slots, WORD};
+use crate::slots::{Bits, Reuse, Slots, WORD};
 
 impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
     /// Asks `make` for the value of each slot that holds one, in order.
@@ -90,7 +90,7 @@ impl<T: Clone, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
     /// Drops the value that `slot` holds.
     fn discard(&mut self, slot: usize) {
         if let Some(key) = self.slots.live_key(slot) {
-            self.end_life(key, true);
+            self.end_life(key, Reuse::Hand);
         }
         if HOLDS_IDLE {
             self.slots.close(slot);

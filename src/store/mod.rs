@@ -17,11 +17,12 @@ use alloc::vec::Vec;
 use core::mem::{self, MaybeUninit};
 
 pub(crate) use iter::{Entries, EntriesMut};
+pub(crate) use pool::Choice;
 use prefetch::{prefetch, prefetch_whole};
 
 use crate::error::{CapacityError, LookupError};
 use crate::handle::{Key, MAX_SLOTS};
-use crate::slots::Slots;
+use crate::slots::{Reuse, Slots};
 use crate::unwind::finish_despite_panic;
 
 pub(crate) type ArenaStore<T> = Store<T, false>;
@@ -134,10 +135,9 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
 
     /// Releases the slot, and leaves its value to the caller.
     #[inline(always)]
-    fn end_life(&mut self, key: Key, may_use_hand: bool) -> bool {
+    fn end_life(&mut self, key: Key, reuse: Reuse) -> bool {
         let values = &self.values;
-        self.slots
-            .release(key, may_use_hand, || prefetch_whole(values.as_ptr().wrapping_add(key.slot())))
+        self.slots.release(key, reuse, || prefetch_whole(values.as_ptr().wrapping_add(key.slot())))
     }
 
     /// The first live key from slot `start` on that `wanted` accepts.
@@ -186,8 +186,8 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         let _ = self.slots.try_shrink_to(storage);
     }
 
-    pub(crate) fn check_invariants(&self) {
-        self.slots.check_invariants(self.storage());
+    pub(crate) fn check_invariants(&self, reuse: Reuse) {
+        self.slots.check_invariants(self.storage(), reuse);
         let detached =
             if HOLDS_IDLE { 0 } else { self.slots.detached_slots(self.storage()).count() };
         assert_eq!(self.slots.detached_len(), detached);

@@ -3,8 +3,30 @@
 use alloc::vec::Vec;
 use core::mem;
 
+use scopeguard::{ScopeGuard, guard};
+
 use super::{PoolStore, place};
 use crate::handle::Key;
+use crate::slots::{Bits, ChosenLife, Reuse, Slots};
+
+/// An idle slot outside the hand.
+#[derive(Clone, Copy)]
+pub(crate) enum Choice {
+    /// One from the pool's lists.
+    Listed(usize),
+    /// The first of these.
+    FirstOf(Bits),
+}
+
+impl Choice {
+    #[inline(always)]
+    fn next_life(self, slots: &mut Slots) -> Option<ChosenLife<'_>> {
+        match self {
+            Self::Listed(slot) => slots.next_life_at(slot),
+            Self::FirstOf(wanted) => slots.next_life_among(wanted),
+        }
+    }
+}
 
 impl<T> PoolStore<T> {
     /// Refills the hand if need be, and says whether `acquire` would succeed.
@@ -23,32 +45,43 @@ impl<T> PoolStore<T> {
         (next.start(), object)
     }
 
-    /// Whether `acquire_at(slot)` would succeed.
+    /// Whether `acquire_chosen(choice)` would succeed.
     #[inline(always)]
-    pub(crate) fn is_ready_at(&mut self, slot: usize) -> bool {
-        self.slots.next_life_at(slot).is_some()
+    pub(crate) fn is_ready(&mut self, choice: Choice) -> bool {
+        choice.next_life(&mut self.slots).is_some()
     }
 
-    /// Like `acquire`, for a slot that is ready outside the hand.
+    /// Like `acquire`, for a choice that is ready.
     #[inline(always)]
-    pub(crate) fn acquire_at(
+    pub(crate) fn acquire_chosen(
         &mut self,
-        slot: usize,
+        choice: Choice,
         prepare: impl FnOnce(&mut T),
     ) -> (Key, &mut T) {
-        let Some(next) = self.slots.next_life_at(slot) else { unreachable!("the slot is ready") };
+        let Some(next) = choice.next_life(&mut self.slots) else {
+            unreachable!("the choice is ready")
+        };
         // SAFETY: the slot is idle, so it holds an object.
-        let object = unsafe { &mut *place(&mut self.values, slot) };
+        let object = unsafe { &mut *place(&mut self.values, next.slot()) };
         prepare(object);
         (next.start(), object)
     }
 
-    /// Ends the life in `slot` and starts the next, after `prepare` has had the object.
+    /// Ends the life in `slot` and starts the next, after `prepare` has had the object. If that
+    /// panics, the life goes on and `on_panic` gets the store.
     #[inline(always)]
-    pub(crate) fn renew(&mut self, slot: usize, prepare: impl FnOnce(&mut T)) -> Key {
-        let values = &mut self.values;
+    pub(crate) fn renew(
+        &mut self,
+        slot: usize,
+        prepare: impl FnOnce(&mut T),
+        on_panic: impl FnOnce(&mut Self),
+    ) -> (Key, &mut T) {
+        let mut this = guard(self, on_panic);
+        let Self { slots, values } = &mut **this;
         // SAFETY: `renew` calls this only once it has found the slot live, so it holds an object.
-        self.slots.renew(slot, || prepare(unsafe { &mut *place(values, slot) }))
+        let key = slots.renew(slot, || prepare(unsafe { &mut *place(values, slot) }));
+        // SAFETY: the slot is live again, so it holds an object.
+        (key, unsafe { ScopeGuard::into_inner(this).value_mut(slot) })
     }
 
     /// Starts up to `count` lives and returns how many.
@@ -67,13 +100,9 @@ impl<T> PoolStore<T> {
 
     /// Ends a life and lends out the object, which is now idle.
     #[inline(always)]
-    pub(crate) fn release(&mut self, key: Key, may_use_hand: bool) -> Option<&mut T> {
+    pub(crate) fn release(&mut self, key: Key, reuse: Reuse) -> Option<&mut T> {
         // SAFETY: the slot is now idle, so it still holds its object.
-        if self.end_life(key, may_use_hand) {
-            Some(unsafe { self.value_mut(key.slot()) })
-        } else {
-            None
-        }
+        if self.end_life(key, reuse) { Some(unsafe { self.value_mut(key.slot()) }) } else { None }
     }
 
     /// The object in a live or idle slot.
@@ -83,17 +112,18 @@ impl<T> PoolStore<T> {
         unsafe { self.value_mut(slot) }
     }
 
-    /// Shows each live object to `keep`, and each that it rejects to `tidy`. `release` then gets
-    /// the index of each word with rejected slots, and their mask.
+    /// Shows each live object to `keep`, and each that it rejects to `tidy`. Those are released a
+    /// word at a time, and then shown to `released`.
     #[inline(always)]
     pub(crate) fn retain(
         &mut self,
+        reuse: Reuse,
         keep: impl FnMut(Key, &mut T) -> bool,
         mut tidy: impl FnMut(&mut T),
-        release: impl FnMut(&mut Self, usize, u64),
+        released: impl FnMut(Bits),
     ) {
         // SAFETY: `judge` passes a pointer to a live object that nothing else borrows.
-        self.judge(keep, |object| tidy(unsafe { &mut *object }), release);
+        self.judge(reuse, keep, |object| tidy(unsafe { &mut *object }), released);
     }
 
     /// Opens the closed `slot` with an idle object in it.
@@ -138,11 +168,8 @@ impl<T> PoolStore<T> {
         self.slots.inherit(&past.slots);
     }
 
-    /// See `Slots::release_word`.
-    #[inline(always)]
-    pub(crate) fn release_word(&mut self, index: usize, mask: u64, may_use_hand: bool) {
-        assert!(mask & !self.slots.live_words().get(index) == 0, "only live slots are released");
-        self.slots.release_word(index, mask, may_use_hand);
+    pub(crate) fn offer(&mut self, slot: usize) {
+        self.slots.offer(slot);
     }
 
     #[inline(always)]
