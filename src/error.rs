@@ -121,10 +121,10 @@ pub enum AcquireError {
     },
     /// `acquire_kind` was asked for a kind that the recipe lacks.
     UnknownKind {
-        /// The kind it was asked for.
-        kind: usize,
+        /// The kind it was asked for, or `u32::MAX` for any above that.
+        kind: u32,
         /// How many kinds the recipe has.
-        kinds: usize,
+        kinds: u32,
     },
     /// The pool could not grow.
     Capacity(CapacityError),

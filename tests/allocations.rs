@@ -136,7 +136,7 @@ fn timers_and_the_random_pick_cost_what_the_docs_say() {
     let mut pool = Pool::from_prefab((), 0);
     assert!(measure(|| _ = pool.prewarm(100_000)).bytes_current < 830_000);
     let (handle, _) = pool.acquire().unwrap();
-    assert!(measure(|| _ = pool.release_after(handle, 1)).bytes_current < 1_260_000);
+    assert!(measure(|| _ = pool.release_after(handle, 1)).bytes_current < 830_000);
 }
 
 #[test]

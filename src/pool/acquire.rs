@@ -6,7 +6,7 @@ use super::parts::Pick;
 use crate::error::AcquireError;
 use crate::handle::Handle;
 use crate::recipe::Recipe;
-use crate::slots::{Bits, doubled_storage, rarely};
+use crate::slots::{Bits, doubled_storage};
 use crate::store::Choice;
 
 pub(super) type Acquired<'a, T, Tag> = Result<(Handle<Tag>, &'a mut T), AcquireError>;
@@ -72,18 +72,37 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// As [`acquire`](Self::acquire).
     #[inline(always)]
     pub fn acquire_next(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        let live = self.len();
-        let choice = Choice::FirstOf(self.parts.robin);
-        if self.parts.is_plain_round_robin_with(live) && self.store.is_ready(choice) {
-            let Self { store, recipe, parts, .. } = self;
-            let (key, object) =
-                store.acquire_chosen(choice, |object| begin_life(recipe, object, 0));
-            parts.move_robin_past(key.slot());
-            parts.note_peak(live + 1);
-            return Ok((key.tagged(), object));
+        if self.parts.is_plain_round_robin_with(self.len())
+            && self.store.is_ready(Choice::FirstOf(self.parts.robin))
+        {
+            return Ok(self.start_first_of(self.parts.robin));
         }
-        rarely();
+        self.acquire_next_slowly()
+    }
+
+    /// Most calls have only reached the end of a word, and find an idle slot in the next one.
+    #[cold]
+    fn acquire_next_slowly(&mut self) -> Acquired<'_, T, Tag> {
+        let (live, robin) = (self.len(), self.parts.robin);
+        if self.parts.is_plain_round_robin_with(live) {
+            if let Some(next_word) = self.store.slots().word_after_used_up(robin) {
+                if self.store.is_ready(Choice::FirstOf(next_word)) {
+                    return Ok(self.start_first_of(next_word));
+                }
+            }
+        }
         self.acquire_in_any_state(None, Order::RoundRobin)
+    }
+
+    /// Starts a life in the first idle slot of `wanted`, which is ready, and moves round robin there.
+    #[inline(always)]
+    fn start_first_of(&mut self, wanted: Bits) -> (Handle<Tag>, &mut T) {
+        let (live, Self { store, recipe, parts, .. }) = (self.len(), self);
+        let choice = Choice::FirstOf(wanted);
+        let (key, object) = store.acquire_chosen(choice, |object| begin_life(recipe, object, 0));
+        parts.move_robin(wanted.after(key.slot()));
+        parts.note_peak(live + 1);
+        (key.tagged(), object)
     }
 
     /// Acquires `count` objects and passes each to `init`, 64 at a time where it can. O(count),

@@ -30,7 +30,10 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     pub fn acquire_kind(&mut self, kind: usize) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         match self.kind_count() {
             kinds if kind < kinds => self.acquire_in_any_state(Some(kind), Order::Packed),
-            kinds => Err(AcquireError::UnknownKind { kind, kinds }),
+            kinds => Err(AcquireError::UnknownKind {
+                kind: kind.try_into().unwrap_or(u32::MAX),
+                kinds: kinds as u32,
+            }),
         }
     }
 

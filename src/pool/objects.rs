@@ -66,6 +66,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         let mut this = guard(self, |this| {
             this.parts.kinds_mut().into_iter().for_each(|kinds| kinds.regroup(this.store.slots()));
             this.shrink_storage();
+            this.parts.timers_mut().shrink_to(this.store.storage());
         });
         let Self { store, parts, .. } = &mut **this;
         // From the highest idle slot down: destroy the surplus, then move the rest into the gaps.

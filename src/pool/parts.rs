@@ -223,10 +223,10 @@ impl Parts {
         }
     }
 
-    /// For a round robin that has begun, and has just taken `slot` from its word.
+    /// For a round robin that has begun. `rest` starts past slot 0.
     #[inline(always)]
-    pub(super) fn move_robin_past(&mut self, slot: usize) {
-        self.state.robin.skip_past(slot);
+    pub(super) fn move_robin(&mut self, rest: Bits) {
+        self.state.robin = rest;
     }
 
     #[inline(always)]
@@ -313,9 +313,9 @@ impl State {
         self.ages.as_mut().map_or(Ok(()), |ages| ages.try_reserve(storage))
     }
 
+    /// Leaves the timers alone, because this can happen in the middle of a tick.
     pub(super) fn shrink_to(&mut self, storage: usize) {
         self.random.shrink_to(storage);
-        self.timers.shrink_to(storage);
         self.kinds.iter_mut().for_each(|kinds| kinds.shrink_to(storage));
         self.ages.iter_mut().for_each(|ages| ages.shrink_to(storage));
     }

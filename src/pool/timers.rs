@@ -1,9 +1,6 @@
 //! Release after a number of ticks.
 
 use alloc::vec::Vec;
-use core::mem;
-
-use scopeguard::guard;
 
 use super::Pool;
 use crate::error::{CapacityError, UpdateError};
@@ -16,7 +13,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Releases a live object once `ticks` more ticks have passed; 0 counts as 1. This replaces
     /// any timer it had, and an early release cancels it. False if `handle` is not live.
     ///
-    /// O(1), after a first call that allocates 12.6 bytes a slot.
+    /// O(1), after a first call that allocates 8.3 bytes a slot.
     ///
     /// ```
     /// let mut sparks = spawnpool::Pool::from_prefab("spark", 4);
@@ -101,22 +98,52 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         if was_live == 0 {
             timers.clear();
         }
-        if timers.pass_if_none_is_due(ticks) {
-            return 0;
+        let end = timers.now + u64::from(ticks);
+        while let Some(top) = self.parts.timers_mut().advance_towards(end) {
+            self.parts.timers_mut().earliest = self.expire_under(top, 0, &mut expired);
         }
-        // The timers leave the pool while they run, so that they can release its objects.
-        let mut state = guard((mem::take(timers), &mut *self), |(mut timers, pool)| {
-            timers.shrink_to(pool.store.storage());
-            *pool.parts.timers_mut() = timers;
-        });
-        let (timers, pool) = &mut *state;
-        timers.pass(ticks, |key| {
-            if let Some(object) = pool.store.get_mut(key) {
+        if !self.parts.pooled {
+            self.parts.timers_mut().shrink_to(self.store.storage());
+        }
+        was_live - self.len()
+    }
+
+    /// Releases the objects under one node that are due now, and returns its next due time.
+    fn expire_under(
+        &mut self,
+        level: usize,
+        index: usize,
+        expired: &mut impl FnMut(Handle<Tag>, &mut T),
+    ) -> Time {
+        if level == 0 {
+            return self.expire_leaf(index, expired);
+        }
+        let timers = &self.parts.timers;
+        let (node, now) = (timers.level_starts[level] as usize + index, timers.time());
+        let (due, mut earliest) = timers.scan(node);
+        for entry in due {
+            let child = index * FANOUT + entry;
+            let next = match level {
+                1 => self.expire_leaf(child, expired),
+                _ => self.expire_under(level - 1, child, expired),
+            };
+            self.parts.timers_mut().nodes[node][entry % FANOUT] = next;
+            earliest = earlier(earliest, next, now);
+        }
+        earliest
+    }
+
+    #[inline(always)]
+    fn expire_leaf(&mut self, index: usize, expired: &mut impl FnMut(Handle<Tag>, &mut T)) -> Time {
+        let (due, earliest) = self.parts.timers.scan(index);
+        for entry in due {
+            let Some(key) = self.parts.timers.key_in(index * FANOUT + entry) else { continue };
+            if let Some(object) = self.store.get_mut(key) {
                 expired(key.tagged(), object);
-                pool.release(key.tagged());
+                self.release(key.tagged());
             }
-        });
-        was_live - pool.len()
+        }
+        earliest
     }
 }
 
@@ -126,38 +153,42 @@ const FANOUT: usize = 16;
 /// Enough levels for 2^30 slots.
 const MOST_LEVELS: usize = 8;
 
-type Node = [u64; FANOUT];
+/// A recall moves the clock past every timer that was set for fewer ticks than this.
+const LONGEST_SKIP: u32 = 1 << 24;
+
+/// The low 32 bits of the clock. Times are compared by how far ahead of the clock they are, so one
+/// that has just passed counts as the farthest.
+type Time = u32;
+
+#[inline(always)]
+fn earlier(a: Time, b: Time, now: Time) -> Time {
+    a.wrapping_sub(now).min(b.wrapping_sub(now)).wrapping_add(now)
+}
 
 /// A tree of due times, in slot order. A leaf entry is a slot's due time, and each entry above is
 /// no later than any timer below it. A tick therefore visits only the nodes with something due.
 ///
-/// A time in the past stands for no timer, so nothing needs wiping: moving the clock past the
-/// latest timer cancels them all. And a timer names a life, so release need not touch it.
+/// A timer names a life, so a release need not touch it: if its time comes, it finds that life
+/// ended. A recall moves the clock past the timers, so that their time does not come.
 #[derive(Default)]
 pub(super) struct Timers {
     now: u64,
     /// The entry above the top node.
-    earliest: u64,
-    /// No timer is due after this.
-    latest: u64,
+    earliest: Time,
+    /// Where a recall moves the clock, if that is ahead.
+    skip_to: u64,
     /// For each slot, the generation that its timer was set for. Empty until the first is set.
     lives: Vec<Generation>,
     /// The leaves, then each level above them.
-    nodes: Vec<Node>,
+    nodes: Vec<[Time; FANOUT]>,
     level_starts: [u32; MOST_LEVELS],
     levels: usize,
 }
 
 impl Timers {
-    /// Ticks from now until `time`. A time in the past gives more than `u32::MAX`.
     #[inline(always)]
-    fn until(&self, time: u64) -> u64 {
-        time.wrapping_sub(self.now)
-    }
-
-    #[inline(always)]
-    fn past(&self) -> u64 {
-        self.now.wrapping_sub(1)
+    fn time(&self) -> Time {
+        self.now as Time
     }
 
     #[inline(always)]
@@ -170,93 +201,75 @@ impl Timers {
         if key.slot() >= self.lives.len() {
             self.try_cover(storage)?;
         }
-        let (now, ticks) = (self.now, u64::from(ticks));
+        let (now, mut index) = (self.time(), key.slot());
         let due = now.wrapping_add(ticks);
-        let no_later = |time: u64| if time.wrapping_sub(now) < ticks { time } else { due };
-        let mut index = key.slot();
         self.lives[index] = key.life.during();
         let entries = self.nodes.as_flattened_mut();
         entries[index] = due;
+        // An entry may be left over from before a recall, and then its parent does not cover it.
+        let mut least = ticks;
         for &start in &self.level_starts[1..self.levels] {
             index /= FANOUT;
             let entry = &mut entries[start as usize * FANOUT + index];
-            *entry = no_later(*entry);
+            least = least.min(entry.wrapping_sub(now));
+            *entry = now.wrapping_add(least);
         }
-        self.earliest = no_later(self.earliest);
-        if self.until(self.latest) as i64 <= ticks as i64 {
-            self.latest = due;
-        }
+        self.earliest = earlier(self.earliest, now.wrapping_add(least), now);
+        self.skip_to = self.skip_to.max(self.now + u64::from(ticks % LONGEST_SKIP) + 1);
         Ok(())
+    }
+
+    /// The life that the slot's timer was set for, which may have ended.
+    #[inline(always)]
+    fn key_in(&self, slot: usize) -> Option<Key> {
+        self.lives.get(slot).filter(|life| life.is_live()).map(|&life| Key::new(slot, life))
     }
 
     /// The ticks left on the timer of a live `key`.
     pub(super) fn ticks_left(&self, key: Key) -> Option<u32> {
-        self.lives.get(key.slot()).filter(|&&life| life == key.life.during())?;
-        self.until(self.nodes.as_flattened()[key.slot()]).try_into().ok()
+        let has_timer = self.key_in(key.slot()) == Some(key);
+        has_timer.then(|| self.nodes.as_flattened()[key.slot()].wrapping_sub(self.time()))
     }
 
     fn cancel(&mut self, key: Key) -> bool {
         let had_timer = self.ticks_left(key).is_some();
         if had_timer {
             self.lives[key.slot()] = Generation::UNUSED;
-            self.nodes.as_flattened_mut()[key.slot()] = self.past();
+            self.nodes.as_flattened_mut()[key.slot()] = self.time().wrapping_sub(1);
         }
         had_timer
     }
 
-    /// Forgets every timer, in O(1).
+    /// Call when every life has ended. O(1).
     #[inline]
     pub(super) fn clear(&mut self) {
-        if self.until(self.latest) as i64 >= 0 {
-            self.now = self.latest.wrapping_add(1);
-        }
+        self.now = self.now.max(self.skip_to);
     }
 
+    /// Moves the clock to the next due time and returns the top level, or else moves it to `end`.
     #[inline(always)]
-    fn pass_if_none_is_due(&mut self, ticks: u32) -> bool {
-        let none_is_due = self.levels == 0 || self.until(self.earliest) > ticks.into();
-        if none_is_due {
-            self.now = self.now.wrapping_add(ticks.into());
-        }
-        none_is_due
+    fn advance_towards(&mut self, end: u64) -> Option<usize> {
+        let next = self.now + u64::from(self.earliest.wrapping_sub(self.time()));
+        let top = self.levels.checked_sub(1).filter(|_| next <= end);
+        self.now = if top.is_some() { next } else { end };
+        top
     }
 
-    /// Moves the clock on by `ticks`, calling `fire` with each timer's key, which may be stale.
-    fn pass(&mut self, ticks: u32, mut fire: impl FnMut(Key)) {
-        let end = self.now.wrapping_add(ticks.into());
-        while self.until(self.earliest) <= self.until(end) {
-            self.now = self.earliest;
-            self.earliest = self.fire_under(self.levels - 1, 0, &mut fire);
-        }
-        self.now = end;
-    }
-
-    /// Fires the timers under one node that are due now, and returns the node's next due time.
-    fn fire_under(&mut self, level: usize, index: usize, fire: &mut impl FnMut(Key)) -> u64 {
-        if level == 0 {
-            return self.fire_leaf(index, fire);
-        }
-        let node = self.level_starts[level] as usize + index;
-        for entry in due_at(&self.nodes[node], self.now) {
-            let child = index * FANOUT + entry;
-            self.nodes[node][entry % FANOUT] = match level {
-                1 => self.fire_leaf(child, fire),
-                _ => self.fire_under(level - 1, child, fire),
-            };
-        }
-        earliest_from(&self.nodes[node], self.now.wrapping_add(1), self.past())
-    }
-
+    /// The entries of a node that are due now, and the earliest of the others. Both loops compile
+    /// to a few vector instructions.
     #[inline(always)]
-    fn fire_leaf(&self, index: usize, fire: &mut impl FnMut(Key)) -> u64 {
-        let Some(leaf) = self.nodes.get(index) else { return self.past() };
-        for entry in due_at(leaf, self.now) {
-            let slot = index * FANOUT + entry;
-            if let Some(&life) = self.lives.get(slot).filter(|life| life.is_live()) {
-                fire(Key::new(slot, life));
-            }
-        }
-        earliest_from(leaf, self.now.wrapping_add(1), self.past())
+    fn scan(&self, node: usize) -> (Bits, Time) {
+        let next = self.time().wrapping_add(1);
+        let ahead = self
+            .nodes
+            .get(node)
+            .map_or([u32::MAX - 1; FANOUT], |node| node.map(|due| due.wrapping_sub(next)));
+        let is_due = u128::from_le_bytes(ahead.map(|ticks| u8::from(ticks == u32::MAX)));
+        // The product gathers the low bit of each byte into the top byte.
+        let gather = |bytes: u64| bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let due = gather(is_due as u64) | gather((is_due >> 64) as u64) << 8;
+        let least = ahead.into_iter().fold(u32::MAX - 1, u32::min);
+        (Bits::new(0, due), next.wrapping_add(least))
     }
 
     /// Once timers are in use, makes room for those of `storage` slots.
@@ -286,17 +299,19 @@ impl Timers {
 
     /// Sizes the tree for `lives`, keeping the timers of the first `kept` slots.
     fn lay_out(&mut self, kept: usize) {
-        let past = self.past();
+        let (now, farthest) = (self.time(), self.time().wrapping_sub(1));
         self.nodes.truncate(kept.div_ceil(FANOUT));
-        self.nodes.resize(level_sizes(self.lives.len()).sum(), [past; FANOUT]);
-        let mut start = 0;
-        (self.levels, self.earliest) = (0, past);
+        self.nodes.resize(level_sizes(self.lives.len()).sum(), [farthest; FANOUT]);
+        let (mut start, mut kept_nodes) = (0, kept);
+        (self.levels, self.earliest) = (0, farthest);
         for size in level_sizes(self.lives.len()) {
             self.level_starts[self.levels] = start as u32;
             self.levels += 1;
+            kept_nodes = kept_nodes.div_ceil(FANOUT);
             let above = start + size;
-            for index in 0..size {
-                let earliest = earliest_from(&self.nodes[start + index], self.now, past);
+            for index in 0..kept_nodes {
+                let earliest =
+                    self.nodes[start + index].into_iter().fold(farthest, |a, b| earlier(a, b, now));
                 let parent = self.nodes.as_flattened_mut().get_mut(above * FANOUT + index);
                 *parent.unwrap_or(&mut self.earliest) = earliest;
             }
@@ -305,7 +320,7 @@ impl Timers {
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {
-        (self.now, self.earliest, self.latest) = (source.now, source.earliest, source.latest);
+        (self.now, self.earliest, self.skip_to) = (source.now, source.earliest, source.skip_to);
         (self.level_starts, self.levels) = (source.level_starts, source.levels);
         self.lives.clone_from(&source.lives);
         self.nodes.clone_from(&source.nodes);
@@ -313,14 +328,14 @@ impl Timers {
 
     pub(super) fn check_invariants(&self, slots: &Slots) {
         for key in slots.live_slots().filter_map(|slot| slots.live_key(slot)) {
-            let Some(ticks) = self.ticks_left(key).map(u64::from) else { continue };
-            assert!(self.until(self.earliest) <= ticks && ticks <= self.until(self.latest));
-            let mut index = key.slot();
-            for &start in &self.level_starts[..self.levels] {
-                assert!(
-                    self.until(self.nodes.as_flattened()[start as usize * FANOUT + index]) <= ticks
-                );
-                index /= FANOUT;
+            if self.ticks_left(key).is_some() {
+                let entries =
+                    self.level_starts[..self.levels].iter().zip(0..).map(|(&start, level)| {
+                        self.nodes.as_flattened()
+                            [start as usize * FANOUT + key.slot() / FANOUT.pow(level)]
+                    });
+                let ticks = entries.chain([self.earliest]).map(|due| due.wrapping_sub(self.time()));
+                assert!(ticks.is_sorted_by(|below, above| below >= above));
             }
         }
     }
@@ -330,16 +345,4 @@ impl Timers {
 fn level_sizes(slots: usize) -> impl Iterator<Item = usize> {
     let leaves = (slots > 0).then(|| slots.div_ceil(FANOUT));
     core::iter::successors(leaves, |&nodes| (nodes > 1).then(|| nodes.div_ceil(FANOUT)))
-}
-
-#[inline(always)]
-fn due_at(node: &Node, time: u64) -> Bits {
-    Bits::new(0, node.iter().rev().fold(0, |mask, &entry| mask << 1 | u64::from(entry == time)))
-}
-
-/// The node's first due time from `start` on, or `none` if all its entries are in the past.
-#[inline(always)]
-fn earliest_from(node: &Node, start: u64, none: u64) -> u64 {
-    let ticks = node.iter().fold(u64::MAX, |least, entry| least.min(entry.wrapping_sub(start)));
-    if ticks <= u32::MAX.into() { start.wrapping_add(ticks) } else { none }
 }

@@ -44,10 +44,10 @@ impl Bits {
         self.base + self.mask.trailing_zeros() as usize
     }
 
-    /// Keeps only the indices after `index`, which is in this word.
+    /// All the indices after `index`, which is in this word.
     #[inline(always)]
-    pub(crate) fn skip_past(&mut self, index: usize) {
-        self.mask = !1 << (index % WORD);
+    pub(crate) fn after(self, index: usize) -> Self {
+        Self { base: self.base, mask: !1 << (index % WORD) }
     }
 }
 

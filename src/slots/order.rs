@@ -62,6 +62,14 @@ impl Slots {
         Bits::new(self.hand_word(), self.hand).next()
     }
 
+    /// The whole of the next word, wrapping round at the end, if no slot of `rest` is marked idle.
+    #[inline]
+    pub(crate) fn word_after_used_up(&self, rest: Bits) -> Option<Bits> {
+        let index = rest.base / WORD;
+        let is_used_up = rest.base < self.watermark && self.words.get(index)?.idle & rest.mask == 0;
+        is_used_up.then(|| Bits::new(if index + 1 < self.words.len() { index + 1 } else { 0 }, !0))
+    }
+
     /// The first idle slot from `start` on, wrapping round at the end. Empties the hand.
     pub(crate) fn next_idle_from(&mut self, start: usize) -> Option<usize> {
         self.empty_hand();
