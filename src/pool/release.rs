@@ -84,7 +84,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             |object| recipe.on_release(object),
             |released| {
                 if parts.release_route() >= Route::Listed {
-                    released.for_each(|slot| parts.life_ended(slot));
+                    released.iter().for_each(|&slot| parts.life_ended(slot as usize));
                 }
             },
         );

@@ -52,28 +52,21 @@ impl Slots {
         }
     }
 
-    /// Releases the slots in `mask`, which is not empty and holds only live ones.
-    #[inline]
-    pub(crate) fn release_word(&mut self, index: usize, mut mask: u64, reuse: Reuse) {
-        let generations = &mut self.generations[index];
-        let (mut rest, mut ended) = (mask, 0);
-        let last = bit(mask.ilog2() as usize);
-        while rest != 0 {
-            // Steps past the last slot repeat it, which is cheaper than mispredicting the count.
-            for _ in 0..4 {
-                let stored = &mut generations[(rest | last).trailing_zeros() as usize % WORD];
-                *stored = stored.ended();
-                ended += usize::from(rest != 0);
-                rest &= rest.wrapping_sub(1);
-            }
+    /// Releases these slots, which are live and in order.
+    pub(crate) fn release_all(&mut self, slots: &[u32], reuse: Reuse) {
+        self.live -= slots.len();
+        let generations = self.generations.as_flattened_mut();
+        let mut rest = slots;
+        if let (Reuse::Hand, 0, [first, others @ ..]) = (reuse, self.hand, slots) {
+            let slot = *first as usize;
+            generations[slot] = generations[slot].ended();
+            (self.hand, self.hand_base, rest) = (bit(slot), (slot / WORD * WORD) as u32, others);
         }
-        self.live -= ended;
-        if reuse == Reuse::Hand && self.hand == 0 {
-            self.set_hand(index, bit(mask.trailing_zeros() as usize));
-            mask &= !self.hand;
-        }
-        if mask != 0 {
-            self.mark_idle(index, mask);
+        for &slot in rest {
+            let slot = slot as usize;
+            generations[slot] = generations[slot].ended();
+            self.words[slot / WORD].idle |= bit(slot);
+            self.idle_words.insert(slot / WORD);
         }
     }
 }

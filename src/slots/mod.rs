@@ -31,7 +31,7 @@ pub(crate) use queue::SlotQueue;
 #[cfg(feature = "serde")]
 pub(crate) use record::{SlotsRecord, SlotsRecordV1};
 pub(crate) use single::ChosenLife;
-pub(crate) use walk::{LiveSlots, LiveWords};
+pub(crate) use walk::{LiveSlots, LiveWords, Stretch};
 use word_set::WordSet;
 
 use crate::error::LookupError;

@@ -1,8 +1,10 @@
 //! What the containers cannot show: shortcuts that change only the speed, and bounds that their
 //! callers happen not to need.
 
+use alloc::vec::Vec;
+
 use super::walk::lifeless_lead;
-use super::{Bits, Reuse, Slots, WORD};
+use super::{Reuse, Slots};
 use crate::handle::MAX_SLOTS;
 
 fn slots_with_live(count: usize, is_live: impl Fn(usize) -> bool) -> Slots {
@@ -10,10 +12,8 @@ fn slots_with_live(count: usize, is_live: impl Fn(usize) -> bool) -> Slots {
     slots.try_extend_to(count).unwrap();
     slots.open(0..count);
     assert_eq!(slots.start_many(count, |_| {}), count);
-    for index in 0..count.div_ceil(WORD) {
-        let ending = Bits::new(index, slots.live_words().get(index)).filter(|&slot| !is_live(slot));
-        ending.for_each(|slot| slots.release_word(index, 1 << (slot % WORD), Reuse::Hand));
-    }
+    let ending: Vec<u32> = (0..count as u32).filter(|&slot| !is_live(slot as usize)).collect();
+    slots.release_all(&ending, Reuse::Hand);
     slots.empty_hand();
     slots
 }

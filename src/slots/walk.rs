@@ -8,7 +8,7 @@ use super::bits::{Bits, WORD, bits_from, low_bits};
 use super::{Slots, Word, rarely};
 
 /// How many words a sweep skips at a time where all are empty.
-const STRETCH: usize = 16;
+const LEAP: usize = 16;
 
 impl Slots {
     #[inline]
@@ -81,11 +81,37 @@ impl LiveWords<'_> {
         while self.words.get(index)?.has_no_live() {
             index += 1;
             // Only now and then, so that scattered empty words cost little extra.
-            if index % STRETCH == 0 {
+            if index % LEAP == 0 {
                 index += lifeless_lead(&self.words[index..]);
             }
         }
         Some((index, self.get(index)))
+    }
+
+    /// The next live slots from word `next` on, at most `most` of them, which is a multiple of 64.
+    /// It moves `next` past them.
+    #[inline(always)]
+    pub(crate) fn next_stretch(&self, next: &mut usize, most: usize) -> Option<Stretch> {
+        loop {
+            let (index, mask) = self.seek(*next)?;
+            *next = index + 1;
+            let base = index * WORD;
+            if !is_gapless(mask) {
+                return Some(Stretch { base, packed_end: 0, mask });
+            }
+            let mut end = base + mask.trailing_ones() as usize;
+            while end == *next * WORD && end - base < most {
+                let more = self.get(*next);
+                if !is_gapless(more) {
+                    break;
+                }
+                end += more.trailing_ones() as usize;
+                *next += 1;
+            }
+            if end > base {
+                return Some(Stretch { base, packed_end: end, mask: 1 });
+            }
+        }
     }
 
     /// Whether the `count` live slots are known to be the first `count`. O(1): if the last word
@@ -97,13 +123,28 @@ impl LiveWords<'_> {
     }
 }
 
-/// How many of the first words have no live slot, in whole stretches.
+/// Whether the set bits are the lowest ones.
+#[inline(always)]
+fn is_gapless(mask: u64) -> bool {
+    mask & mask.wrapping_add(1) == 0
+}
+
+/// Some live slots: either all from `base` to `packed_end`, or those of one word's `mask`. One loop
+/// walks both forms, by counting up to `packed_end` and then moving to the mask's next bit.
+pub(crate) struct Stretch {
+    pub(crate) base: usize,
+    /// 0 if the slots are those of `mask`.
+    pub(crate) packed_end: usize,
+    /// 1 if the slots are packed.
+    pub(crate) mask: u64,
+}
+
+/// How many of the first words have no live slot, in whole leaps.
 #[cold]
 #[inline(never)]
 pub(super) fn lifeless_lead(words: &[Word]) -> usize {
-    let has_no_live =
-        |stretch: &&[Word]| stretch.iter().fold(true, |all, word| all & word.has_no_live());
-    STRETCH * words.chunks_exact(STRETCH).take_while(has_no_live).count()
+    let has_no_live = |leap: &&[Word]| leap.iter().fold(true, |all, word| all & word.has_no_live());
+    LEAP * words.chunks_exact(LEAP).take_while(has_no_live).count()
 }
 
 /// Yields each live slot once, in order.

@@ -120,7 +120,7 @@ impl<T> PoolStore<T> {
         reuse: Reuse,
         keep: impl FnMut(Key, &mut T) -> bool,
         mut tidy: impl FnMut(&mut T),
-        released: impl FnMut(Bits),
+        released: impl FnMut(&[u32]),
     ) {
         // SAFETY: `judge` passes a pointer to a live object that nothing else borrows.
         self.judge(reuse, keep, |object| tidy(unsafe { &mut *object }), released);
