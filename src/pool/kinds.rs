@@ -265,7 +265,9 @@ impl Kinds {
                 self.push(slot);
             }
         }
-        self.listed_words = if end < slots.word_count() { end } else { ALL_WORDS };
+        // Spare storage must not count: a batch reserves it sooner than single calls do.
+        let has_more = end < slots.word_count() && slots.has_usable_from(end * WORD);
+        self.listed_words = if has_more { end } else { ALL_WORDS };
     }
 
     /// The kind's next idle object in round-robin order. Its list is not empty.

@@ -211,3 +211,15 @@ fn bad_kinds_and_weights_are_named_and_change_nothing() {
     assert_eq!(pool.prefab_mut(2), None);
     assert_eq!((pool.next_recycled(), pool.weights()), (Some(oldest), &[0, 1][..]));
 }
+
+#[test]
+fn a_mix_that_grows_in_a_batch_goes_on_as_after_single_acquires() {
+    let mut batched = Pool::from_prefabs(["bat", "imp"], 60).unwrap();
+    let mut single = batched.clone();
+    batched.acquire_many(64, |_, _| {}).unwrap();
+    (0..64).for_each(|_| _ = single.acquire().unwrap());
+    for pool in [&mut batched, &mut single] {
+        pool.prewarm(10).unwrap();
+    }
+    assert_eq!(batched.acquire().unwrap(), single.acquire().unwrap());
+}
