@@ -78,12 +78,13 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Each kind's spawn odds: those from [`set_weights`](Self::set_weights), or else the recipe's.
     /// O(1).
     pub fn weights(&self) -> &[u32] {
-        match self.parts.kinds.as_ref().map(|kinds| &kinds.odds) {
-            Some(odds) if odds.overridden && odds.weights().len() == self.kind_count() => {
-                odds.weights()
-            }
-            _ => self.recipe.weights(),
-        }
+        self.chosen_weights().unwrap_or(self.recipe.weights())
+    }
+
+    /// The weights from `set_weights`, unless the recipe has gained or lost kinds since.
+    pub(super) fn chosen_weights(&self) -> Option<&[u32]> {
+        let odds = &self.parts.kinds.as_ref()?.odds;
+        Some(odds.weights()).filter(|chosen| odds.overridden && chosen.len() == self.kind_count())
     }
 
     /// Sets each kind's spawn odds for the lives that start from now on. They stand in for the

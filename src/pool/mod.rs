@@ -123,6 +123,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn recipe_mut(&mut self) -> &mut R {
+        // Weights that an earlier change made void must not return with the old number of kinds.
+        let is_overridden = self.chosen_weights().is_some();
+        self.parts.kinds_mut().into_iter().for_each(|kinds| kinds.odds.overridden = is_overridden);
         self.parts.edit().weights_unread = true;
         &mut self.recipe
     }

@@ -95,7 +95,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         let (listed_words, listed, turns) = kinds.listing();
         MixRecord {
             recipe_kinds: self.kind_count() as u32,
-            weights: kinds.odds.overridden.then(|| List(kinds.odds.weights().into())),
+            weights: self.chosen_weights().map(|chosen| List(chosen.into())),
             dealt: kinds.odds.dealt(),
             listed_words: listed_words as u32,
             listed: listed.collect(),

@@ -223,3 +223,13 @@ fn a_mix_that_grows_in_a_batch_goes_on_as_after_single_acquires() {
     }
     assert_eq!(batched.acquire().unwrap(), single.acquire().unwrap());
 }
+
+#[test]
+fn set_weights_end_when_the_kinds_change_even_with_no_acquire_between() {
+    let mut pool = mix(&WEIGHTS, 3);
+    pool.set_weights(&[0, 0, 1]).unwrap();
+    *pool.recipe_mut() = Prefab::new(0);
+    *pool.recipe_mut() = Prefab::weighted([(0, 1), (1, 0), (2, 0)]).unwrap();
+    assert_eq!(pool.weights(), [1, 0, 0]);
+    assert_eq!(*pool.acquire().unwrap().1, 0);
+}
