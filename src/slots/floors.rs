@@ -45,7 +45,11 @@ impl Slots {
     pub(super) fn try_fold_from(&mut self, index: usize) -> Result<(), CapacityError> {
         // A mirror must accept the next handle of its source, so it gives up no life.
         let slacks = if self.mirrors { &SLACKS[..1] } else { &SLACKS };
-        let folded = |slack| fold(self.floors_from(index), slack);
+        // Unused slots at the end get no floor, so that spare storage has no effect on handles.
+        let is_used = |floor: &Floor| floor.generation != Generation::UNUSED;
+        let end = self.floors_from(index).filter(is_used).last().map_or(0, |last| last.end);
+        let exact = || self.floors_from(index).take_while(move |floor| floor.end <= end);
+        let folded = |slack| fold(exact(), slack);
         let slack = slacks.iter().find(|&&slack| folded(slack).nth(FEW).is_none());
         let mut floors = Vec::new();
         for floor in folded(*slack.unwrap_or(&slacks[slacks.len() - 1])) {

@@ -218,3 +218,19 @@ fn a_panic_in_a_batch_keeps_the_objects_before_it_and_never_reissues_its_handle(
         71
     );
 }
+
+#[test]
+fn spare_storage_has_no_effect_on_the_handles_after_a_clear() {
+    let handles_after_prewarming_by = |batch: usize| {
+        let mut pool = Pool::from_prefab(0, 0);
+        (0..130 / batch).for_each(|_| _ = pool.prewarm(batch).unwrap());
+        // Neighbours get different generations, so that the clear has to fold them.
+        pool.acquire_many(130, |_, _| {}).unwrap();
+        pool.retain(|handle, _| handle.index() % 2 == 0);
+        pool.acquire_many(65, |_, _| {}).unwrap();
+        pool.clear();
+        pool.acquire_many(256, |_, _| {}).unwrap();
+        pool.keys().collect::<Vec<_>>()
+    };
+    assert_eq!(handles_after_prewarming_by(130), handles_after_prewarming_by(1));
+}
