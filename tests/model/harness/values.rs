@@ -1,60 +1,13 @@
 //! Values that count their drops and can be made to panic.
 
+use std::hash::{Hash, Hasher};
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// The payload of a panic that the harness caused.
-pub struct Injected;
+use super::ledger;
 
-pub mod ledger {
-    use std::cell::{Cell, RefCell};
-
-    thread_local! {
-        static ALIVE: Cell<usize> = const { Cell::new(0) };
-        static FUSE: Cell<Option<u32>> = const { Cell::new(None) };
-        static HOOKED: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
-    }
-
-    pub fn alive() -> usize {
-        ALIVE.get()
-    }
-
-    pub fn created() {
-        ALIVE.set(alive() + 1);
-    }
-
-    pub fn dropped() {
-        ALIVE.set(alive().checked_sub(1).expect("a value was dropped twice"));
-        user_code();
-    }
-
-    pub fn assert_empty() {
-        assert_eq!(alive(), 0, "values leaked");
-        take_hooked();
-    }
-
-    /// `fuse` is how many pieces of user code run before one panics.
-    pub fn arm(fuse: Option<u32>) {
-        FUSE.set(fuse);
-    }
-
-    /// Unwinds without the panic hook, which under libFuzzer would abort.
-    pub fn user_code() {
-        if FUSE.replace(FUSE.get().and_then(|left| left.checked_sub(1))) == Some(0) {
-            std::panic::resume_unwind(Box::new(super::Injected));
-        }
-    }
-
-    pub fn hook_ran(id: u32) {
-        HOOKED.with_borrow_mut(|hooked| hooked.push(id));
-    }
-
-    pub fn take_hooked() -> Vec<u32> {
-        HOOKED.take()
-    }
-}
-
-pub trait Value: Clone + Serialize + DeserializeOwned + 'static {
+pub trait Value: Clone + Eq + Hash + Serialize + DeserializeOwned + 'static {
     const COUNTED: bool = true;
 
     fn new(id: u32) -> Self;
@@ -65,6 +18,11 @@ pub trait Value: Clone + Serialize + DeserializeOwned + 'static {
     fn shows(id: u32) -> u32 {
         id
     }
+}
+
+/// Checks that exactly `held` values of type `V` exist: none leaked, none dropped early.
+pub fn assert_holds<V: Value>(held: usize) {
+    assert_eq!(ledger::alive(), if V::COUNTED { held } else { 0 }, "values alive");
 }
 
 /// Counts itself, and is user code when made, cloned or dropped.
@@ -176,3 +134,23 @@ impl Value for Aligned {
         self.0 = id;
     }
 }
+
+macro_rules! compare_by_id {
+    ($($value:ty),*) => {$(
+        impl PartialEq for $value {
+            fn eq(&self, other: &Self) -> bool {
+                self.id() == other.id()
+            }
+        }
+
+        impl Eq for $value {}
+
+        impl Hash for $value {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.id().hash(state);
+            }
+        }
+    )*};
+}
+
+compare_by_id!(Plain, Heap, ZeroSized, Aligned);
