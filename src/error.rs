@@ -47,14 +47,14 @@ pub enum LookupError {
     Null,
     /// The container has no slot with that index.
     OutOfRange,
-    /// Its object is gone and the slot is empty.
+    /// Its life has ended, and the slot is not live.
     Released,
-    /// Its object is gone and the slot holds a newer one.
+    /// Its life has ended, and a later life of the slot is live.
     Reused,
-    /// Its life goes on without a value: it is detached or reserved.
+    /// Its life goes on without a value: it is detached, or came from `reserve_key`.
     Detached,
     /// The slot has not reached that generation: the handle is forged, is from another container,
-    /// or is from a future that was rolled back.
+    /// or was issued after the snapshot that the container was rolled back to.
     NeverIssued,
 }
 
@@ -82,13 +82,14 @@ impl Display for LookupError {
 
 impl Error for LookupError {}
 
-/// A call that needs both a live handle and memory lacked one of them. Nothing has changed.
+/// A call failed because its handle is not live, or because the container could not grow. Nothing
+/// has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UpdateError {
     /// The handle is not live.
     Lookup(LookupError),
-    /// There is no room.
+    /// The container could not grow.
     Capacity(CapacityError),
 }
 
@@ -112,11 +113,11 @@ pub enum AcquireError {
         /// The most objects the pool may have.
         limit: u32,
     },
-    /// The closure given to `acquire_random_with` answered outside `0..idle`.
+    /// The closure given to `acquire_random_with` answered outside the range it was asked for.
     BadPick {
         /// What it answered.
         pick: u32,
-        /// How many objects, or shares of weight, there were to pick from.
+        /// The end of that range: how many idle objects or shares of weight there were.
         idle: u32,
     },
     /// `acquire_kind` was asked for a kind that the recipe lacks.

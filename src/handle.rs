@@ -35,7 +35,15 @@ impl Key {
     }
 }
 
-/// Names one life of one slot. Once that life ends, the handle never works again.
+/// Names one *life* of one slot: the time from an insert or acquire to the matching remove or
+/// release. Once that life ends the handle is *stale*, and never works again.
+///
+/// | Task | Methods |
+/// |---|---|
+/// | Name nothing | [`null`](Self::null), [`is_null`](Self::is_null) |
+/// | Read its parts | [`index`](Self::index), [`generation`](Self::generation) |
+/// | Pass it as a number | [`to_bits`](Self::to_bits), [`from_bits`](Self::from_bits) |
+/// | Convert to and from slotmap's keys (`slotmap` feature) | `to_key`, `from_key` |
 ///
 /// A handle is 8 bytes, also inside an `Option`, and is `Copy`, `Eq`, `Ord`, `Hash`, `Send` and
 /// `Sync` whatever `Tag` is. Handles order by index, then by generation. Every method is O(1).
@@ -58,6 +66,16 @@ pub struct Handle<Tag> {
 
 impl<Tag> Handle<Tag> {
     /// The handle that names nothing in any container. It is also the `Default`.
+    ///
+    /// ```
+    /// use spawnpool::{Arena, Handle};
+    ///
+    /// struct Missile { target: Handle<u32> }
+    ///
+    /// let missile = Missile { target: Handle::null() };
+    /// assert!(missile.target.is_null());
+    /// assert_eq!(Arena::<u32>::new().get(missile.target), None);
+    /// ```
     #[inline]
     pub const fn null() -> Self {
         Key::NULL.tagged()
@@ -69,26 +87,49 @@ impl<Tag> Handle<Tag> {
         self.key.index == Key::NULL.index
     }
 
-    /// The slot's index, for use in a side array. Later objects reuse it.
+    /// The slot's index, for use in an array of your own. Later lives of the slot have the same
+    /// index; a [`SecondaryMap`](crate::SecondaryMap) tells them apart.
+    ///
+    /// ```
+    /// let mut enemies = spawnpool::Arena::with_capacity(8);
+    /// let mut visible = vec![false; enemies.capacity()];
+    /// let bat = enemies.insert("bat");
+    /// visible[bat.index()] = true;
+    /// ```
     #[inline]
     pub const fn index(self) -> usize {
         self.key.slot()
     }
 
     /// Which life of the slot this is: 1, 3, 5 and so on, below 2^31.
+    ///
+    /// ```
+    /// let mut enemies = spawnpool::Arena::with_capacity(1);
+    /// let bat = enemies.insert("bat");
+    /// enemies.remove(bat);
+    /// let imp = enemies.insert("imp");
+    /// assert_eq!((bat.generation(), imp.generation()), (1, 3));
+    /// ```
     #[inline]
     pub const fn generation(self) -> u32 {
         self.key.life.during().get()
     }
 
-    /// The generation in the high 32 bits and the index in the low 32. Never zero.
+    /// The handle as one number, for a script, a packet or a physics body's user data. The
+    /// generation is in the high 32 bits and the index in the low 32. It is never zero, and may be
+    /// too large for an `f64` to hold exactly.
+    ///
+    /// ```
+    /// let bat = spawnpool::Arena::new().insert("bat");
+    /// assert_eq!(bat.to_bits(), 1 << 32); // generation 1, index 0
+    /// ```
     #[inline]
     pub const fn to_bits(self) -> u64 {
         (self.generation() as u64) << 32 | self.key.index as u64
     }
 
-    /// Undoes [`to_bits`](Self::to_bits). Gives `None` for a generation that no handle has: an
-    /// even one, one from 2^31 up, or any but 1 beside the null index.
+    /// Undoes [`to_bits`](Self::to_bits). Gives `None` for bits that no handle has: the generation
+    /// is even or at least 2^31, or the index is the null handle's and the generation is not 1.
     ///
     /// ```
     /// # use spawnpool::{Arena, Handle};

@@ -1,5 +1,6 @@
 //! Iterators over an [`Arena`](crate::Arena), a [`Pool`](crate::Pool) or a
-//! [`SecondaryMap`](crate::SecondaryMap). All go in slot order, and are exact-size, fused and double-ended.
+//! [`SecondaryMap`](crate::SecondaryMap). All go in slot order, and are exact-size, fused and
+//! double-ended.
 
 use core::borrow::{Borrow, BorrowMut};
 use core::fmt;
@@ -10,12 +11,13 @@ use crate::handle::{Handle, Key};
 use crate::slots::Slots;
 use crate::store::{ArenaStore, Entries, EntriesMut};
 
-/// A place in a walk over live handles. It borrows nothing, so the loop body may acquire, release
-/// and look up freely.
+/// A place in a walk over live handles, from a container's `cursor` method. It borrows nothing, so
+/// the loop body may add, remove and look up values.
 ///
 /// An object released before the cursor reaches it is not visited. **An object spawned mid-walk
-/// is visited only if its slot is ahead of the cursor**, and was there when the walk began; so a
-/// walk always ends. A clone goes on from the same place, which gives each pair once:
+/// is visited only if its slot is ahead of the cursor**, and had storage when the walk began, so a
+/// walk always ends. A clone of a cursor goes on from the same place, so two nested walks visit
+/// each pair once:
 ///
 /// ```
 /// let mut radii: spawnpool::Arena<u32> = [1, 2, 4].into_iter().collect();
@@ -172,7 +174,7 @@ impl<T: Clone, Tag> Clone for IntoIter<T, Tag> {
     }
 }
 
-/// Removes one value at a time, so the store is whole whenever the iterator is forgotten.
+/// Removes one value at a time, so that the store stays consistent if the iterator is leaked.
 pub(crate) struct Removing<T, S: BorrowMut<ArenaStore<T>>> {
     store: S,
     cursor: Cursor,

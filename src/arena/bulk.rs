@@ -9,8 +9,8 @@ use crate::iter::{Drain, IntoIter, Removing};
 use crate::store::ArenaStore;
 
 impl<T, Tag> Arena<T, Tag> {
-    /// Adds `count` values from `make`, 64 at a time where it can. O(count), amortised when the
-    /// arena grows.
+    /// Adds `count` values from `make`, 64 at a time where it can. They get the handles that single
+    /// inserts would. O(count), amortised when the arena grows.
     ///
     /// ```
     /// let mut sparks = spawnpool::Arena::new();
@@ -19,7 +19,7 @@ impl<T, Tag> Arena<T, Tag> {
     /// ```
     ///
     /// # Panics
-    /// Where [`try_reserve(count)`](Self::try_reserve) fails.
+    /// If [`try_reserve(count)`](Self::try_reserve) would fail.
     #[inline]
     #[track_caller]
     pub fn insert_many(&mut self, count: usize, mut make: impl FnMut(Handle<Tag>) -> T) {
@@ -30,14 +30,21 @@ impl<T, Tag> Arena<T, Tag> {
         }
     }
 
-    /// Drops the value of each live handle, and returns how many there were. O(1) each.
+    /// Calls [`remove`](Self::remove) with each handle and drops the values. Returns how many were
+    /// live. O(1) each.
+    ///
+    /// ```
+    /// let mut enemies = spawnpool::Arena::new();
+    /// let (bat, imp) = (enemies.insert("bat"), enemies.insert("imp"));
+    /// assert_eq!(enemies.remove_many([bat, imp, bat]), 2);
+    /// ```
     #[inline]
     pub fn remove_many(&mut self, handles: impl IntoIterator<Item = Handle<Tag>>) -> usize {
         handles.into_iter().filter_map(|handle| self.remove(handle)).count()
     }
 
-    /// Drops the values that `keep` rejects. A sweep, without a branch per value when `T` needs
-    /// no drop.
+    /// Drops the values that `keep` rejects. Visits every live value, in slot order, and skips
+    /// empty slots 64 at a time.
     ///
     /// ```
     /// let mut fuses: spawnpool::Arena<u32> = [1, 3].into_iter().collect();
@@ -49,8 +56,15 @@ impl<T, Tag> Arena<T, Tag> {
         self.store.retain(|key, value| keep(key.tagged(), value));
     }
 
-    /// Takes out the values that `extract` accepts, in slot order. A sweep. Whatever the iterator
-    /// has not reached when it is dropped stays in the arena.
+    /// Takes out the values that `extract` accepts. Visits every live value, in slot order, and
+    /// skips empty slots 64 at a time. Values that the iterator has not reached when it is dropped
+    /// stay in the arena.
+    ///
+    /// ```
+    /// let mut health: spawnpool::Arena<i32> = [5, -2, 9].into_iter().collect();
+    /// let dead: Vec<_> = health.extract_if(|_, points| *points <= 0).collect();
+    /// assert_eq!((dead.len(), dead[0].1, health.len()), (1, -2, 2));
+    /// ```
     #[inline]
     pub fn extract_if(
         &mut self,
@@ -65,13 +79,31 @@ impl<T, Tag> Arena<T, Tag> {
         .fuse()
     }
 
-    /// Takes out every value, in slot order. A sweep. Dropping the iterator drops the rest;
-    /// forgetting it leaves them in the arena.
+    /// Takes out every value, in slot order, and keeps the capacity. It skips empty slots 64 at a
+    /// time. Dropping the iterator drops the remaining values and ends every detached life; leaking
+    /// it leaves them in the arena.
+    ///
+    /// ```
+    /// let mut chest = spawnpool::Arena::new();
+    /// let sword = chest.insert("sword");
+    /// assert!(chest.drain().eq([(sword, "sword")]));
+    /// assert!(chest.is_empty());
+    /// ```
     pub fn drain(&mut self) -> Drain<'_, T, Tag> {
         Drain::new(Removing::new(&mut self.store))
     }
 
-    /// Drops every value and keeps the capacity. O(1) if `T` needs no drop, else a sweep.
+    /// Drops every value and keeps the capacity. Every handle goes stale, detached ones too. O(1)
+    /// if `T` needs no drop; otherwise it visits every live value. It also visits each detached
+    /// slot.
+    ///
+    /// ```
+    /// let mut enemies = spawnpool::Arena::new();
+    /// let bat = enemies.insert("bat");
+    /// enemies.clear();
+    /// enemies.insert("imp");
+    /// assert_eq!(enemies.get(bat), None);
+    /// ```
     #[inline]
     pub fn clear(&mut self) {
         self.store.clear();
@@ -93,6 +125,15 @@ impl<T, Tag> Arena<T, Tag> {
     }
 
     /// Like [`map`](Self::map), where a conversion can fail. O(capacity).
+    ///
+    /// ```
+    /// # use std::error::Error;
+    /// let mut texts = spawnpool::Arena::new();
+    /// let speed = texts.insert("12");
+    /// let numbers = texts.try_map::<u32, Box<dyn Error>>(|_, text| Ok(text.parse()?))?;
+    /// assert_eq!(numbers[speed], 12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Passes on the first error from `convert`, or a lack of memory. All values are dropped.

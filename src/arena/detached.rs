@@ -30,17 +30,35 @@ impl<T, Tag> Arena<T, Tag> {
         self.store.detach(handle.key)
     }
 
-    /// Gives a detached or reserved handle a value. O(1).
+    /// Gives a value to a handle from [`detach`](Self::detach) or
+    /// [`reserve_key`](Self::reserve_key), which makes it live. O(1).
+    ///
+    /// ```
+    /// let mut textures = spawnpool::Arena::new();
+    /// let grass = textures.reserve_key(); // hand this out while the file loads
+    /// textures.reattach(grass, "grass.png");
+    /// assert_eq!(textures[grass], "grass.png");
+    /// ```
     ///
     /// # Panics
-    /// If `handle` is neither. The checked twin is [`insert_at`](Self::insert_at).
+    /// If `handle` is not detached. [`insert_at`](Self::insert_at) never panics for a bad handle.
     #[track_caller]
     pub fn reattach(&mut self, handle: Handle<Tag>, value: T) {
         assert!(self.is_detached(handle), "cannot reattach {handle:?}: it is not detached");
         self.store.fill(handle.key, value);
     }
 
-    /// Whether `handle` is detached or reserved: its life goes on, without a value. O(1).
+    /// Whether `handle` is *detached*: its life goes on, without a value. Such handles come from
+    /// [`detach`](Self::detach) and [`reserve_key`](Self::reserve_key). O(1).
+    ///
+    /// ```
+    /// let mut shapes = spawnpool::Arena::new();
+    /// let circle = shapes.insert("circle");
+    /// shapes.detach(circle);
+    /// assert!(shapes.is_detached(circle) && !shapes.contains_key(circle));
+    /// shapes.remove(circle); // it can no longer be undone
+    /// assert!(!shapes.is_detached(circle));
+    /// ```
     pub fn is_detached(&self, handle: Handle<Tag>) -> bool {
         self.store.is_detached(handle.key)
     }
@@ -68,9 +86,9 @@ impl<T, Tag> Arena<T, Tag> {
         self.store.reserve_key().tagged()
     }
 
-    /// Puts a value at a handle of your choosing: one that is live, detached or reserved, or that
-    /// this arena has not reached yet, such as another arena's. Returns the value that the slot
-    /// held, if any; an older life there ends. O(1), plus any growth.
+    /// Puts a value at a handle of your choosing. The handle may be live, detached, or one that
+    /// this arena has not issued yet, such as another arena's. If the slot holds an earlier life,
+    /// that life ends. Returns the value that the slot held, if any. O(1), plus any growth.
     ///
     /// ```
     /// use spawnpool::Arena;

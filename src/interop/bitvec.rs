@@ -36,7 +36,15 @@ fn for_each_in<C, S: BitStore>(
 
 macro_rules! mask_api {
     () => {
-        /// One bit a slot, set where the slot is live. O(capacity/64).
+        /// One bit for each slot, set where the slot is live. O(capacity/64), and it allocates.
+        ///
+        /// ```
+        /// use bitvec::prelude::*;
+        ///
+        /// let mut numbers: spawnpool::Arena<u32> = (0..3).collect();
+        /// numbers.retain(|_, number| *number != 1);
+        /// assert_eq!(numbers.live_bits()[..3], bits![1, 0, 1]);
+        /// ```
         ///
         /// # Panics
         /// Past bitvec's own limit, which on a 32-bit target is 2^29 - 1 slots.
@@ -49,8 +57,16 @@ macro_rules! mask_api {
             bits
         }
 
-        /// The live values whose [`index`](Handle::index) is set in `mask`; past its end, none is.
-        /// O(selected + capacity/64).
+        /// The live values whose [`index`](Handle::index) is set in `mask`. Slots past the end of
+        /// the mask are left out. O(selected + capacity/64).
+        ///
+        /// ```
+        /// use bitvec::prelude::*;
+        ///
+        /// let enemies: spawnpool::Arena<&str> = ["bat", "imp", "ogre"].into_iter().collect();
+        /// let visible = bits![0, 1];
+        /// assert!(enemies.iter_masked(visible).map(|(_, name)| *name).eq(["imp"]));
+        /// ```
         #[inline]
         pub fn iter_masked<S: BitStore>(
             &self,
@@ -61,6 +77,15 @@ macro_rules! mask_api {
 
         /// Like [`iter_masked`](Self::iter_masked), with mutable values.
         /// O(selected + capacity/64).
+        ///
+        /// ```
+        /// use bitvec::prelude::*;
+        ///
+        /// let mut health: spawnpool::Arena<u32> = [10, 10].into_iter().collect();
+        /// let in_blast = bits![0, 1];
+        /// health.iter_masked_mut(in_blast).for_each(|(_, points)| *points -= 4);
+        /// assert!(health.values().eq(&[10, 6]));
+        /// ```
         #[inline]
         pub fn iter_masked_mut<S: BitStore>(
             &mut self,
@@ -76,6 +101,14 @@ impl<T, Tag> Arena<T, Tag> {
 
     /// Drops the live values whose index is set in `mask`, and returns how many.
     /// O(selected + capacity/64).
+    ///
+    /// ```
+    /// use bitvec::prelude::*;
+    ///
+    /// let mut sparks: spawnpool::Arena<u32> = (0..3).collect();
+    /// let off_screen = bits![1, 0, 1];
+    /// assert_eq!(sparks.remove_masked(off_screen), 2);
+    /// ```
     pub fn remove_masked<S: BitStore>(&mut self, mask: &BitSlice<S, Lsb0>) -> usize {
         for_each_in(
             self,

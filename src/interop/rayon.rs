@@ -25,7 +25,16 @@ fn in_parallel_mut<T: Send, Tag>(
 
 macro_rules! parallel_entries {
     () => {
-        /// Visits every live handle and value, with the live values shared evenly among the threads.
+        /// Visits every live value with its handle, in parallel. The work is split by the number of
+        /// live values, wherever their slots are.
+        ///
+        /// ```
+        /// use rayon::prelude::*;
+        ///
+        /// let mut distances = spawnpool::Arena::new();
+        /// let (_far, near) = (distances.insert(90), distances.insert(4));
+        /// assert_eq!(distances.par_iter().min_by_key(|&(_, away)| away), Some((near, &4)));
+        /// ```
         pub fn par_iter(&self) -> impl ParallelIterator<Item = (Handle<Tag>, &T)>
         where
             T: Sync,
@@ -100,6 +109,17 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     }
 
     /// Like [`par_iter`](Self::par_iter), with mutable objects.
+    ///
+    /// ```
+    /// use rayon::prelude::*;
+    ///
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("spark", 30)?;
+    /// let (spark, _) = pools.acquire("spark")?;
+    /// pools.par_iter_mut().for_each(|(_, ticks)| *ticks -= 1);
+    /// assert_eq!(pools[spark], 29);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn par_iter_mut(&mut self) -> impl ParallelIterator<Item = (PoolHandle<T>, &mut T)>
     where
         T: Send,

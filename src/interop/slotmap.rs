@@ -3,7 +3,8 @@ use slotmap::{DefaultKey, Key, KeyData};
 use crate::handle::{Handle, MAX_SLOTS};
 
 impl<Tag> Handle<Tag> {
-    /// The slotmap key for this handle, to use in a `SecondaryMap` or `SparseSecondaryMap`. O(1).
+    /// The slotmap key for this handle, to use in slotmap's `SecondaryMap` or `SparseSecondaryMap`.
+    /// This crate's own [`SecondaryMap`](crate::SecondaryMap) takes handles as they are. O(1).
     ///
     /// Its index is one higher, because those maps reserve index 0. The null handle, and any with
     /// an index that no container has, gives the null key, which the maps ignore.
@@ -29,7 +30,17 @@ impl<Tag> Handle<Tag> {
         }
     }
 
-    /// Undoes [`to_key`](Self::to_key). A key that it never gives becomes the null handle. O(1).
+    /// Undoes [`to_key`](Self::to_key). A key that no handle converts to becomes the null handle.
+    /// O(1).
+    ///
+    /// ```
+    /// use slotmap::DefaultKey;
+    /// use spawnpool::{Arena, Handle};
+    ///
+    /// let bat = Arena::new().insert("bat");
+    /// let key: DefaultKey = bat.to_key();
+    /// assert_eq!(Handle::from_key(key), bat);
+    /// ```
     #[inline]
     pub fn from_key<K: Key>(key: K) -> Self {
         let handle = Self::from_bits(key.data().as_ffi().wrapping_sub(1));

@@ -40,6 +40,13 @@ impl<'a, Tag, V> Entry<'a, Handle<Tag>, V> {
     }
 
     /// The value, which comes from `make` if there was none.
+    ///
+    /// ```
+    /// let bat = spawnpool::Arena::new().insert("bat");
+    /// let mut routes = spawnpool::SecondaryMap::new();
+    /// routes.entry(bat).unwrap().or_insert_with(|| vec!["nest"]).push("cave");
+    /// assert_eq!(routes[bat], ["nest", "cave"]);
+    /// ```
     #[inline]
     pub fn or_insert_with(self, make: impl FnOnce() -> V) -> &'a mut V {
         match self {
@@ -49,6 +56,13 @@ impl<'a, Tag, V> Entry<'a, Handle<Tag>, V> {
     }
 
     /// The value, which is `V::default()` if there was none.
+    ///
+    /// ```
+    /// let bat = spawnpool::Arena::new().insert("bat");
+    /// let mut hits = spawnpool::SecondaryMap::<_, u32>::new();
+    /// *hits.entry(bat).unwrap().or_default() += 1;
+    /// assert_eq!(hits[bat], 1);
+    /// ```
     #[inline]
     pub fn or_default(self) -> &'a mut V
     where
@@ -106,6 +120,20 @@ impl<'a, Tag, V> OccupiedEntry<'a, Handle<Tag>, V> {
     }
 
     /// Takes the value out of the table.
+    ///
+    /// ```
+    /// use spawnpool::{Arena, SecondaryMap, secondary::Entry};
+    ///
+    /// let hero = Arena::new().insert("hero");
+    /// let mut shields: SecondaryMap<_, u32> = [(hero, 1)].into_iter().collect();
+    /// if let Some(Entry::Occupied(mut shield)) = shields.entry(hero) {
+    ///     *shield.get_mut() -= 1;
+    ///     if *shield.get() == 0 {
+    ///         shield.remove();
+    ///     }
+    /// }
+    /// assert!(shields.is_empty());
+    /// ```
     pub fn remove(self) -> V {
         self.remove_entry().1
     }

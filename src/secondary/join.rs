@@ -24,7 +24,8 @@ macro_rules! join_api {
         /// let (mut enemies, mut bounties) = (Arena::new(), SecondaryMap::new());
         /// enemies.insert("bat");
         /// bounties.insert(enemies.insert("ogre"), 50);
-        /// assert!(enemies.join(&bounties).map(|(_, name, gold)| (*name, *gold)).eq([("ogre", 50)]));
+        /// let wanted = enemies.join(&bounties).map(|(_, name, gold)| (*name, *gold));
+        /// assert!(wanted.eq([("ogre", 50)]));
         /// ```
         #[inline]
         pub fn join<'a, V>(
@@ -56,6 +57,18 @@ macro_rules! join_api {
         }
 
         /// Like [`join`](Self::join), with mutable entries.
+        ///
+        /// ```
+        /// use spawnpool::{Arena, SecondaryMap};
+        ///
+        /// let (mut speeds, mut odometers) = (Arena::new(), SecondaryMap::new());
+        /// let cart = speeds.insert(3);
+        /// odometers.insert(cart, 100);
+        /// for (_, speed, distance) in speeds.join_table_mut(&mut odometers) {
+        ///     *distance += speed;
+        /// }
+        /// assert_eq!(odometers[cart], 103);
+        /// ```
         #[inline]
         pub fn join_table_mut<'a, V>(
             &'a self,
@@ -85,8 +98,8 @@ macro_rules! join_api {
             self.store.source_mut().join(table.store.source_mut()).map(with_handle)
         }
 
-        /// Drops the entries of `table` whose objects are gone, and returns how many. It visits every
-        /// entry. Those of detached handles stay.
+        /// Drops the entries of `table` whose lives have ended, and returns how many. It visits
+        /// every entry. The entries of detached handles stay.
         ///
         /// ```
         /// use spawnpool::{Pool, SecondaryMap};

@@ -18,11 +18,11 @@ use crate::store::ArenaStore;
 /// A value for each of some handles, with the methods of slotmap's `SecondaryMap`. `K` is the
 /// [`Handle`] type of an [`Arena`](crate::Arena) or a [`Pool`](crate::Pool).
 ///
-/// | To | Call |
+/// | Task | Methods |
 /// |---|---|
 /// | Add or change | [`insert`](Self::insert), [`entry`](Self::entry), `extend`, `collect` |
 /// | Look up | [`get`](Self::get), [`get_mut`](Self::get_mut), `table[handle]`, [`contains_key`](Self::contains_key), [`get_disjoint_mut`](Self::get_disjoint_mut) |
-/// | Visit | [`iter`](Self::iter), [`keys`](Self::keys), [`values`](Self::values) and their `_mut` twins; beside the objects, the container's [`join`](crate::Arena::join) |
+/// | Visit | [`iter`](Self::iter), [`values`](Self::values) and their `_mut` forms; [`keys`](Self::keys); beside the objects, the container's [`join`](crate::Arena::join) |
 /// | Remove | [`remove`](Self::remove), [`retain`](Self::retain), [`drain`](Self::drain), [`clear`](Self::clear); for objects that are gone, the container's [`prune`](crate::Arena::prune) |
 /// | Size | [`len`](Self::len), [`capacity`](Self::capacity), [`set_capacity`](Self::set_capacity) |
 ///
@@ -43,6 +43,9 @@ use crate::store::ArenaStore;
 /// The table does not know when an object goes: its entry stays until it is removed or pruned, or
 /// a later life of the slot gets one. Here a *live* value is one that the table holds.
 ///
+/// One table serves one container. For a manager's objects, see
+/// [`PoolHandle::handle`](crate::PoolHandle::handle).
+///
 /// Every slot up to the highest index costs `size_of::<V>()` plus 4.26 bytes, so check a handle
 /// from a network against its container before you insert it.
 pub struct SecondaryMap<K, V> {
@@ -59,7 +62,7 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
     /// An empty table for the handles of a container with this capacity. O(capacity).
     ///
     /// # Panics
-    /// Where [`try_set_capacity`](Self::try_set_capacity) fails.
+    /// If [`try_set_capacity`](Self::try_set_capacity) would fail.
     #[track_caller]
     pub fn with_capacity(capacity: usize) -> Self {
         let mut table = Self::new();
@@ -78,8 +81,17 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
 
     /// Raises the capacity to at least `capacity`. O(capacity) if it grows, else O(1).
     ///
+    /// ```
+    /// use spawnpool::{Arena, Handle, SecondaryMap};
+    ///
+    /// let enemies = Arena::<u32>::with_capacity(500);
+    /// let mut poison = SecondaryMap::<Handle<u32>, u32>::new();
+    /// poison.set_capacity(enemies.capacity()); // so that no insert allocates during play
+    /// assert!(poison.capacity() >= 500);
+    /// ```
+    ///
     /// # Panics
-    /// Where [`try_set_capacity`](Self::try_set_capacity) fails.
+    /// If [`try_set_capacity`](Self::try_set_capacity) would fail.
     #[track_caller]
     pub fn set_capacity(&mut self, capacity: usize) {
         if let Err(error) = self.try_set_capacity(capacity) {
@@ -90,7 +102,7 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
     /// Raises the capacity to at least `capacity`. O(capacity) if it grows, else O(1).
     ///
     /// # Errors
-    /// If that takes more than [`MAX_SLOTS`] slots, or memory that is not there.
+    /// If that takes more than [`MAX_SLOTS`] slots, or the allocator refuses.
     pub fn try_set_capacity(&mut self, capacity: usize) -> Result<(), CapacityError> {
         match capacity.saturating_sub(self.capacity()) {
             0 => Ok(()),
@@ -110,7 +122,8 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
     /// ```
     ///
     /// # Panics
-    /// If the table cannot grow. The checked twin is [`try_set_capacity`](Self::try_set_capacity).
+    /// If the table cannot grow. To get an error instead, first call
+    /// [`try_set_capacity`](Self::try_set_capacity).
     #[inline(always)]
     #[track_caller]
     pub fn insert(&mut self, handle: Handle<Tag>, value: T) -> Option<T> {
@@ -164,6 +177,13 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
     }
 
     /// Takes out the value of `handle`, if it has one. O(1).
+    ///
+    /// ```
+    /// let bat = spawnpool::Arena::new().insert("bat");
+    /// let mut poison = spawnpool::SecondaryMap::new();
+    /// poison.insert(bat, 3);
+    /// assert_eq!([poison.remove(bat), poison.remove(bat)], [Some(3), None]);
+    /// ```
     #[inline]
     pub fn remove(&mut self, handle: Handle<Tag>) -> Option<T> {
         self.store.remove_past_hand(handle.key)
@@ -182,12 +202,24 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
         self.store.retain(|key, value| keep(key.tagged(), value));
     }
 
-    /// Takes out every entry, in slot order. Dropping the iterator drops the rest.
+    /// Takes out every entry, in slot order, and keeps the capacity. It skips empty slots 64 at a
+    /// time. Dropping the iterator drops the remaining entries.
+    ///
+    /// ```
+    /// let (mut health, mut damage) = (spawnpool::Arena::new(), spawnpool::SecondaryMap::new());
+    /// let bat = health.insert(10);
+    /// damage.insert(bat, 3);
+    /// for (target, amount) in damage.drain() {
+    ///     health[target] -= amount;
+    /// }
+    /// assert_eq!((health[bat], damage.len()), (7, 0));
+    /// ```
     pub fn drain(&mut self) -> Drain<'_, T, Tag> {
         Drain::new(Removing::new(&mut self.store))
     }
 
-    /// Drops every entry and keeps the capacity. O(1) if `V` needs no drop.
+    /// Drops every entry and keeps the capacity. O(1) if the values need no drop; otherwise it
+    /// visits every entry.
     pub fn clear(&mut self) {
         self.store.clear();
     }
@@ -215,8 +247,8 @@ impl<V, Tag> Default for SecondaryMap<Handle<Tag>, V> {
     }
 }
 
-/// O(capacity). `clone_from` allocates nothing once the target has the source's capacity, so a table
-/// rolls back beside its container.
+/// A clone has the same entries. O(capacity). `clone_from` allocates nothing once the target has
+/// the source's capacity, so a table rolls back beside its container.
 impl<V: Clone, Tag> Clone for SecondaryMap<Handle<Tag>, V> {
     fn clone(&self) -> Self {
         Self::from_store(self.store.clone())
