@@ -13,7 +13,16 @@ use crate::handle::Handle;
 pub struct PoolId(pub(crate) Handle<PoolId>);
 
 impl PoolId {
-    /// Turns a handle from this pool into one that the manager takes. O(1).
+    /// Turns a handle from this pool into one that the manager takes. It cannot check that the
+    /// handle came from this pool. O(1).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// let bats = pools.register("bat", 10)?;
+    /// let (bat, _) = pools.pool_mut(bats)?.acquire()?;
+    /// assert_eq!(pools[bats.handle(bat)], 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn handle<T>(self, handle: Handle<T>) -> PoolHandle<T> {
         PoolHandle { pool: self, handle }
@@ -45,12 +54,37 @@ impl<T> PoolHandle<T> {
     }
 
     /// The pool that the object belongs to.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// let (bat, _) = pools.acquire("bat")?;
+    /// assert_eq!(pools.name(bat.pool()), Some("bat"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn pool(self) -> PoolId {
         self.pool
     }
 
-    /// The object's handle within that pool.
+    /// The object's handle within its pool, for calling that pool's own methods.
+    ///
+    /// **Do not use it as the key of a side table that covers several pools.** Each pool numbers
+    /// its slots from 0, so objects of different pools can have equal handles, and would share one
+    /// entry. Key a `HashMap` by the whole `PoolHandle`, or keep one
+    /// [`SecondaryMap`](crate::SecondaryMap) for each pool.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// pools.register("ogre", 90)?;
+    /// let (bat, ogre) = (pools.acquire("bat")?.0, pools.acquire("ogre")?.0);
+    /// assert_eq!(bat.handle(), ogre.handle()); // two objects, one key
+    ///
+    /// let names = std::collections::HashMap::from([(bat, "Flap"), (ogre, "Grim")]);
+    /// assert_eq!(names[&bat], "Flap");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn handle(self) -> Handle<T> {
         self.handle

@@ -20,6 +20,19 @@ const DEFAULT_PREWARM: usize = 5;
 
 /// Pools found by name or [`PoolId`], behind one handle type that knows its pool.
 ///
+/// | Task | Methods |
+/// |---|---|
+/// | Create | [`new`](Self::new), `default` |
+/// | Add, replace or remove pools | [`register`](Self::register), [`register_pool`](Self::register_pool), [`rebuild`](Self::rebuild), [`remove`](Self::remove), [`clear`](Self::clear) |
+/// | Find a pool | [`id`](Self::id), [`name`](Self::name), [`pool`](Self::pool), [`pool_mut`](Self::pool_mut), [`pools`](Self::pools), [`pools_mut`](Self::pools_mut), [`disjoint_pools_mut`](Self::disjoint_pools_mut), [`prefab`](Self::prefab) |
+/// | Spawn | [`acquire`](Self::acquire), [`acquire_next`](Self::acquire_next), [`acquire_kind`](Self::acquire_kind), `acquire_random` (`rand` feature), [`acquire_random_with`](Self::acquire_random_with), [`instantiate`](Self::instantiate) |
+/// | Look up | [`get`](Self::get), [`get_mut`](Self::get_mut), `pools[handle]`, [`contains_key`](Self::contains_key), [`get_pair_mut`](Self::get_pair_mut) |
+/// | Visit | [`iter`](Self::iter), [`iter_mut`](Self::iter_mut), [`values`](Self::values), [`values_mut`](Self::values_mut); in one pool, [`iter_in`](Self::iter_in), [`iter_mut_in`](Self::iter_mut_in) |
+/// | Despawn | [`release`](Self::release), [`retain`](Self::retain), [`recall_all`](Self::recall_all), [`recall_with`](Self::recall_with); in one pool, [`retain_in`](Self::retain_in), [`recall`](Self::recall) |
+/// | Despawn later | [`release_after`](Self::release_after), [`cancel_release`](Self::cancel_release), [`tick`](Self::tick), [`tick_by`](Self::tick_by), [`tick_with`](Self::tick_with) |
+/// | Count | [`len`](Self::len), [`is_empty`](Self::is_empty), [`stats`](Self::stats) |
+/// | Visit in parallel (`rayon` feature) | `par_iter`, `par_values` and their `_mut` forms |
+///
 /// ```
 /// use spawnpool::PoolManager;
 ///
@@ -60,12 +73,20 @@ impl<T, R: Recipe<T>> Named for Entry<T, R> {
 }
 
 impl<T: Clone> PoolManager<T> {
-    /// A manager for pools of prefabs; for another recipe, use `default`. O(1).
+    /// An empty manager for pools of plain prefabs. For any other recipe, use `default`. O(1).
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a pool of clones of `prefab`, with 5 built now. O(1), amortised.
+    /// Adds a pool of clones of `prefab`, and builds 5 of them now. O(1), amortised.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// let bats = pools.register("bat", 10)?;
+    /// assert_eq!(*pools.acquire(bats)?.1, 10);
+    /// assert!(pools.register("bat", 25).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the name is taken, or there is no memory.
@@ -82,6 +103,15 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     }
 
     /// Adds a ready-made pool, with its own size, limit and recipe. O(1), amortised.
+    ///
+    /// ```
+    /// use spawnpool::{Pool, PoolManager};
+    ///
+    /// let mut pools = PoolManager::new();
+    /// pools.register_pool("decal", Pool::from_prefab(1.0, 200).with_recycling(200))?;
+    /// assert_eq!(pools.pool("decal")?.limit(), 200);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the name is taken, or there is no memory. The pool is then dropped.
@@ -100,7 +130,15 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         Ok(PoolId(self.entries.insert(Entry { name, pool })))
     }
 
-    /// The id of the pool with this name. O(1).
+    /// The id of the pool with this name. Keep it, to spare later calls from hashing the name.
+    /// O(1).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// let bats = pools.register("bat", 10)?;
+    /// assert_eq!((pools.id("bat"), pools.id("Bat")), (Some(bats), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn id(&self, name: &str) -> Option<PoolId> {
         self.entries.find(name).map(PoolId)
@@ -112,7 +150,17 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.entries.get(id.0).map(|entry| entry.name.as_str())
     }
 
-    /// The original that a pool clones; the first, if it has a mix. O(1).
+    /// The original that a pool clones, or that of kind 0 in a mix. `None` if there is no such
+    /// pool. O(1).
+    ///
+    /// ```
+    /// let mut health = spawnpool::PoolManager::new();
+    /// health.register("bat", 10)?;
+    /// let (bat, points) = health.acquire("bat")?;
+    /// *points -= 4;
+    /// assert_eq!(health.prefab(bat.pool()), Some(&10)); // full health
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn prefab<'k>(&self, pool: impl Into<PoolKey<'k>>) -> Option<&T>
     where
         R: AsRef<[T]>,
@@ -120,7 +168,15 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.pool(pool).ok()?.recipe().as_ref().first()
     }
 
-    /// One pool, for everything that [`Pool`] can do. O(1).
+    /// One pool, to call its own methods. O(1).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// pools.acquire("bat")?;
+    /// assert_eq!(pools.pool("bat")?.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -129,8 +185,19 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.entry(pool.into()).map(|(_, entry)| &entry.pool)
     }
 
-    /// One pool, for everything that [`Pool`] can do. O(1). [`PoolId::handle`] converts its
-    /// handles. To replace it, call `rebuild`: assigning another pool forgets which are stale.
+    /// One pool, to call its own methods. [`PoolId::handle`] turns the handles that they return
+    /// into the manager's. O(1).
+    ///
+    /// To replace the pool, call [`rebuild`](Self::rebuild). A pool assigned with `=` does not know
+    /// the old handles, so one of them may name a new object.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("spark", 0.0)?;
+    /// pools.pool_mut("spark")?.acquire_many(100, |_, speed| *speed = 2.5)?;
+    /// assert_eq!(pools.len(), 100);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -143,6 +210,16 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     }
 
     /// Every pool, with its id and name. O(pools).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// pools.register("imp", 20)?;
+    /// pools.acquire("imp")?;
+    /// let counts = pools.pools().map(|(_, name, pool)| (name, pool.len()));
+    /// assert!(counts.eq([("bat", 0), ("imp", 1)]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn pools(
         &self,
@@ -151,7 +228,7 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.entries.iter().map(|(id, entry)| (PoolId(id), entry.name.as_str(), &entry.pool))
     }
 
-    /// Every pool, with its id and name, for everything that [`Pool`] can do. O(pools).
+    /// Like [`pools`](Self::pools), with mutable pools. O(pools).
     ///
     /// ```
     /// let mut pools = spawnpool::PoolManager::new();
@@ -196,6 +273,15 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
 
     /// Releases every live object, which runs the release hooks, and then drops every pool. All ids
     /// and handles go stale for good. O(objects).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// let old_bats = pools.register("bat", 10)?;
+    /// pools.clear();
+    /// pools.register("bat", 25)?;
+    /// assert!(pools.acquire(old_bats).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn clear(&mut self) {
         self.recall_all();
         self.entries.clear();

@@ -11,7 +11,17 @@ use crate::pool::Pool;
 use crate::recipe::Recipe;
 
 impl<T, R: Recipe<T>> PoolManager<T, R> {
-    /// [`Pool::acquire`] on one pool. O(1).
+    /// Calls [`Pool::acquire`] on the pool with this name or id, at the same cost.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// let bats = pools.register("bat", 10)?;
+    /// let (by_name, _) = pools.acquire("bat")?;
+    /// let (by_id, health) = pools.acquire(bats)?;
+    /// *health += 5;
+    /// assert_eq!((pools[by_name], pools[by_id]), (10, 15));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool, or it has nothing to hand out.
@@ -24,7 +34,17 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         attribute(id, entry.pool.acquire())
     }
 
-    /// [`Pool::acquire_next`] on one pool, at the same cost.
+    /// Calls [`Pool::acquire_next`] on one pool, at the same cost: its objects take turns.
+    ///
+    /// ```
+    /// let mut sounds = spawnpool::PoolManager::new();
+    /// sounds.register("step", 0.5)?;
+    /// let (first, _) = sounds.acquire_next("step")?;
+    /// sounds.release(first);
+    /// let (second, _) = sounds.acquire_next("step")?;
+    /// assert_ne!(first.handle().index(), second.handle().index());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire).
@@ -37,7 +57,16 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         attribute(id, entry.pool.acquire_next())
     }
 
-    /// [`Pool::acquire_kind`] on one pool, at the same cost.
+    /// Calls [`Pool::acquire_kind`] on one pool, at the same cost.
+    ///
+    /// ```
+    /// use spawnpool::{Pool, PoolManager};
+    ///
+    /// let mut pools = PoolManager::new();
+    /// pools.register_pool("cave", Pool::from_prefabs(["bat", "ogre"], 8)?)?;
+    /// assert_eq!(*pools.acquire_kind("cave", 1)?.1, "ogre");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire), or if the pool has no such kind.
@@ -51,7 +80,17 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         attribute(id, entry.pool.acquire_kind(kind))
     }
 
-    /// [`Pool::acquire_random`] on one pool. O(1).
+    /// Calls [`Pool::acquire_random`] on one pool, at the same cost.
+    ///
+    /// ```
+    /// use spawnpool::{Pool, PoolManager};
+    ///
+    /// let mut pools = PoolManager::new();
+    /// pools.register_pool("loot", Pool::from_prefabs(["coin", "gem"], 8)?)?;
+    /// let (_, item) = pools.acquire_random("loot", &mut rand::rng())?;
+    /// assert!(matches!(*item, "coin" | "gem"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire).
@@ -66,7 +105,17 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         attribute(id, entry.pool.acquire_random(rng))
     }
 
-    /// [`Pool::acquire_random_with`] on one pool. O(1).
+    /// Calls [`Pool::acquire_random_with`] on one pool, at the same cost. `pick(n)` answers with a
+    /// number in `0..n`.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// let roll = 0x9e37_79b9_u32; // from your own generator
+    /// assert!(pools.acquire_random_with("bat", |sides| roll % sides).is_ok());
+    /// assert!(pools.acquire_random_with("bat", |sides| sides).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire), or if the answer is out of range.
@@ -80,8 +129,9 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         attribute(id, entry.pool.acquire_random_with(pick))
     }
 
-    /// Acquires from the pool named `path`. If there is none yet, `load` supplies the recipe and
-    /// the pool is made, with 5 objects; later calls do not load again. O(1), amortised.
+    /// Acquires from the pool named `path`. If there is none yet, `load` supplies the recipe, and
+    /// the pool is made as by [`Pool::from_recipe`] with a count of 5. Later calls do not load
+    /// again, and cost what [`acquire`](Self::acquire) does.
     ///
     /// ```
     /// use spawnpool::{PoolManager, Prefab};
@@ -128,39 +178,78 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
     }
 
     /// Returns a live object to its own pool. False if `handle` is not live. O(1).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// let (bat, _) = pools.acquire("bat")?;
+    /// assert!(pools.release(bat));
+    /// assert!(!pools.release(bat)); // a second release does no harm
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn release(&mut self, handle: PoolHandle<T>) -> bool {
         let Some(pool) = self.owner_mut(handle) else { return false };
         pool.release(handle.handle())
     }
 
-    /// [`Pool::release_after`] on the object's own pool, at the same cost.
+    /// Calls [`Pool::release_after`] on the object's own pool, at the same cost. False if `handle`
+    /// is not live.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("spark", 1.0)?;
+    /// let (spark, _) = pools.acquire("spark")?;
+    /// pools.release_after(spark, 2);
+    /// assert_eq!([pools.tick(), pools.tick()], [0, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Panics
-    /// As `Pool::release_after`.
+    /// As [`Pool::release_after`].
     #[track_caller]
     pub fn release_after(&mut self, handle: PoolHandle<T>, ticks: u32) -> bool {
         self.owner_mut(handle).is_some_and(|pool| pool.release_after(handle.handle(), ticks))
     }
 
-    /// [`Pool::cancel_release`] on the object's own pool. O(1).
+    /// Cancels a live object's timer, and says whether it had one. O(1).
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("coin", 5)?;
+    /// let (coin, _) = pools.acquire("coin")?;
+    /// pools.release_after(coin, 600);
+    /// assert!(pools.cancel_release(coin));
+    /// assert_eq!(pools.tick_by(600), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cancel_release(&mut self, handle: PoolHandle<T>) -> bool {
         self.owner_mut(handle).is_some_and(|pool| pool.cancel_release(handle.handle()))
     }
 
-    /// [`tick_by(1)`](Self::tick_by), at the same cost.
+    /// Lets one tick pass in every pool, and returns how many objects that released. O(pools), plus
+    /// O(1) for each timer due.
     pub fn tick(&mut self) -> usize {
         self.tick_by(1)
     }
 
-    /// [`Pool::tick_by`] on every pool. Returns how many objects it released. O(pools), plus the
-    /// timers due.
+    /// Lets `ticks` ticks pass in every pool, and returns how many objects that released. O(pools),
+    /// plus O(1) for each timer due.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("smoke", 1.0)?;
+    /// let (smoke, _) = pools.acquire("smoke")?;
+    /// pools.release_after(smoke, 20); // here a tick is a millisecond
+    /// assert_eq!([pools.tick_by(16), pools.tick_by(16)], [0, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn tick_by(&mut self, ticks: u32) -> usize {
         self.tick_with(ticks, |_, _| {})
     }
 
-    /// [`Pool::tick_with`] on every pool, one pool after another, at the cost of
-    /// [`tick_by`](Self::tick_by).
+    /// Like [`tick_by`](Self::tick_by), and shows each object to `expired` just before it is
+    /// released. It finishes one pool before it starts the next. The same cost.
     ///
     /// ```
     /// let (mut sounds, mut stopped) = (spawnpool::PoolManager::new(), Vec::new());
@@ -203,6 +292,17 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
 
     /// Two objects at once, from one pool or two. `None` if either is not live, or they are the
     /// same. O(1).
+    ///
+    /// ```
+    /// let mut health = spawnpool::PoolManager::new();
+    /// health.register("vampire", 5)?;
+    /// health.register("sheep", 10)?;
+    /// let (vampire, sheep) = (health.acquire("vampire")?.0, health.acquire("sheep")?.0);
+    /// let [drinker, drained] = health.get_pair_mut(vampire, sheep).unwrap();
+    /// *drinker += std::mem::take(drained);
+    /// assert_eq!((health[vampire], health[sheep]), (15, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn get_pair_mut(&mut self, a: PoolHandle<T>, b: PoolHandle<T>) -> Option<[&mut T; 2]> {
         if a.pool() == b.pool() {
             return self.owner_mut(a)?.get_disjoint_mut([a.handle(), b.handle()]);
@@ -211,8 +311,19 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         Some([of_a.get_mut(a.handle())?, of_b.get_mut(b.handle())?])
     }
 
-    /// Several pools at once, as for bullets against enemies. `None` if an id is stale or comes
-    /// twice. O(N²).
+    /// Borrows several pools mutably at once, for example to test bullets against enemies. `None`
+    /// if an id is stale or comes twice. O(N²).
+    ///
+    /// ```
+    /// let mut positions = spawnpool::PoolManager::new();
+    /// let ids = [positions.register("bullet", 7)?, positions.register("bat", 7)?];
+    /// let [bullets, bats] = positions.disjoint_pools_mut(ids).unwrap();
+    /// bullets.acquire()?;
+    /// bats.acquire()?;
+    /// bats.retain(|_, bat| !bullets.values().any(|bullet| bullet == bat));
+    /// assert!(bats.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn disjoint_pools_mut<const N: usize>(
         &mut self,
         ids: [PoolId; N],
@@ -230,31 +341,59 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.len() == 0
     }
 
-    /// The live objects of all pools. A sweep of each.
+    /// Visits the live objects of all pools with their handles, pool by pool, and skips empty slots
+    /// 64 at a time.
+    ///
+    /// ```
+    /// let mut health = spawnpool::PoolManager::new();
+    /// health.register("ogre", 90)?;
+    /// health.register("bat", 10)?;
+    /// let (_ogre, bat) = (health.acquire("ogre")?.0, health.acquire("bat")?.0);
+    /// assert_eq!(health.iter().min_by_key(|&(_, points)| points), Some((bat, &10)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (PoolHandle<T>, &T)> {
         self.entries.iter().flat_map(|(id, entry)| in_pool(PoolId(id), entry.pool.iter()))
     }
 
-    /// The live objects of all pools. A sweep of each.
+    /// Like [`iter`](Self::iter), with mutable objects.
     #[inline]
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = (PoolHandle<T>, &mut T)> {
         self.entries.iter_mut().flat_map(|(id, entry)| in_pool(PoolId(id), entry.pool.iter_mut()))
     }
 
-    /// The live objects of all pools, without their handles.
+    /// Like [`iter`](Self::iter), without the handles.
     #[inline]
     pub fn values(&self) -> impl DoubleEndedIterator<Item = &T> {
         self.pools().flat_map(|(_, _, pool)| pool.values())
     }
 
-    /// The live objects of all pools, without their handles.
+    /// Like [`iter_mut`](Self::iter_mut), without the handles.
+    ///
+    /// ```
+    /// let mut heights = spawnpool::PoolManager::new();
+    /// heights.register("leaf", 3.0)?;
+    /// let (leaf, _) = heights.acquire("leaf")?;
+    /// heights.values_mut().for_each(|height| *height -= 0.5);
+    /// assert_eq!(heights[leaf], 2.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn values_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut T> {
         self.pools_mut().flat_map(|(_, _, pool)| pool.values_mut())
     }
 
-    /// The live objects of one pool. A sweep.
+    /// Visits the live objects of one pool with their handles, and skips empty slots 64 at a time.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// pools.register("ogre", 90)?;
+    /// let (bat, _ogre) = (pools.acquire("bat")?.0, pools.acquire("ogre")?.0);
+    /// assert!(pools.iter_in("bat")?.eq([(bat, &10)]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -269,7 +408,16 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.entry(pool.into()).map(|(id, entry)| in_pool(id, entry.pool.iter()))
     }
 
-    /// The live objects of one pool. A sweep.
+    /// Like [`iter_in`](Self::iter_in), with mutable objects.
+    ///
+    /// ```
+    /// let mut health = spawnpool::PoolManager::new();
+    /// health.register("troll", 50)?;
+    /// let (troll, _) = health.acquire("troll")?;
+    /// health.iter_mut_in("troll")?.for_each(|(_, points)| *points += 1);
+    /// assert_eq!(health[troll], 51);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -284,7 +432,18 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.entry_mut(pool.into()).map(|(id, entry)| in_pool(id, entry.pool.iter_mut()))
     }
 
-    /// Releases the objects that `keep` rejects, in all pools. A sweep of each.
+    /// Releases the objects that `keep` rejects, in all pools. Visits every live object, and skips
+    /// empty slots 64 at a time.
+    ///
+    /// ```
+    /// let mut fuses = spawnpool::PoolManager::new();
+    /// fuses.register("cracker", 1)?;
+    /// fuses.register("bomb", 3)?;
+    /// let (cracker, bomb) = (fuses.acquire("cracker")?.0, fuses.acquire("bomb")?.0);
+    /// fuses.retain(|_, ticks| { *ticks -= 1; *ticks > 0 });
+    /// assert_eq!((fuses.get(cracker), fuses.get(bomb)), (None, Some(&2)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(PoolHandle<T>, &mut T) -> bool) {
         for (id, entry) in self.entries.iter_mut() {
@@ -292,7 +451,16 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         }
     }
 
-    /// Releases the objects that `keep` rejects, in one pool. A sweep.
+    /// Like [`retain`](Self::retain), in one pool.
+    ///
+    /// ```
+    /// let mut heights = spawnpool::PoolManager::new();
+    /// heights.register("rain", 1)?;
+    /// heights.acquire("rain")?;
+    /// heights.retain_in("rain", |_, height| { *height -= 1; *height > 0 })?;
+    /// assert!(heights.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -307,7 +475,18 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         Ok(())
     }
 
-    /// [`Pool::recall_all`] on one pool, at the same cost. Returns how many came back.
+    /// Releases every live object of one pool, and returns how many there were. It costs what
+    /// [`Pool::recall_all`] does.
+    ///
+    /// ```
+    /// let mut pools = spawnpool::PoolManager::new();
+    /// pools.register("bullet", 1)?;
+    /// pools.register("bat", 10)?;
+    /// pools.acquire("bullet")?;
+    /// pools.acquire("bat")?;
+    /// assert_eq!((pools.recall("bullet")?, pools.len()), (1, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -315,12 +494,14 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
         self.pool_mut(pool).map(Pool::recall_all)
     }
 
-    /// [`Pool::recall_all`] on every pool, at that cost each. Returns how many came back.
+    /// Releases every live object of every pool, and returns how many there were. For each pool it
+    /// costs what [`Pool::recall_all`] does.
     pub fn recall_all(&mut self) -> usize {
         self.pools_mut().map(|(_, _, pool)| pool.recall_all()).sum()
     }
 
-    /// [`Pool::recall_with`] on every pool. Returns how many came back.
+    /// Like [`recall_all`](Self::recall_all), but visits every live object, and shows it to `tidy`
+    /// before any release hook.
     ///
     /// ```
     /// let (mut pools, mut score) = (spawnpool::PoolManager::new(), 0);
@@ -336,7 +517,20 @@ impl<T, R: Recipe<T>> PoolManager<T, R> {
             .sum()
     }
 
-    /// [`Pool::rebuild`] on one pool, which keeps its name and id. O(capacity).
+    /// Replaces one pool with `next`, as [`Pool::rebuild`] does: its live objects are released, and
+    /// their handles stay stale. The name and id stay. O(capacity).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, PoolManager};
+    ///
+    /// let mut pools = PoolManager::new();
+    /// let bats = pools.register("bat", 10)?;
+    /// let (veteran, _) = pools.acquire(bats)?;
+    /// pools.rebuild(bats, Pool::from_prefab(25, 100))?;
+    /// assert_eq!(*pools.acquire(bats)?.1, 25);
+    /// assert_eq!(pools.get(veteran), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is no such pool.
@@ -377,7 +571,7 @@ fn attribute<T>(
 }
 
 /// # Panics
-/// If the handle is not live, saying why. `get` is the checked twin.
+/// If the handle is not live, saying why. `get` gives `None` instead.
 impl<T, R: Recipe<T>> Index<PoolHandle<T>> for PoolManager<T, R> {
     type Output = T;
 
@@ -390,7 +584,7 @@ impl<T, R: Recipe<T>> Index<PoolHandle<T>> for PoolManager<T, R> {
 }
 
 /// # Panics
-/// If the handle is not live, saying why. `get_mut` is the checked twin.
+/// If the handle is not live, saying why. `get_mut` gives `None` instead.
 impl<T, R: Recipe<T>> IndexMut<PoolHandle<T>> for PoolManager<T, R> {
     #[inline]
     #[track_caller]

@@ -7,8 +7,8 @@ use crate::pool::Stats;
 use crate::recipe::Recipe;
 
 impl<T, R: Recipe<T>> PoolManager<T, R> {
-    /// Every pool's [`Stats`], ready to print. O(pools), and it allocates;
-    /// [`pools`](Self::pools) gives the same numbers without.
+    /// Every pool's [`Stats`], ready to print. O(pools), and it allocates. To read the same numbers
+    /// without allocating, call `stats` on each of the [`pools`](Self::pools).
     ///
     /// ```
     /// let mut pools = spawnpool::PoolManager::new();

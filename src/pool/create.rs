@@ -16,15 +16,36 @@ impl<T: Clone> Pool<T> {
     /// owns buffers, write `clone_from` by hand or use [`from_fn`](Pool::from_fn); otherwise each
     /// acquire allocates.
     ///
+    /// ```
+    /// #[derive(Clone)]
+    /// struct Bullet { speed: f32 }
+    ///
+    /// let mut bullets = spawnpool::Pool::from_prefab(Bullet { speed: 4.0 }, 64);
+    /// let (shot, bullet) = bullets.acquire()?;
+    /// bullet.speed = 9.0;
+    /// bullets.release(shot);
+    /// assert_eq!(bullets.acquire()?.1.speed, 4.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Panics
-    /// Where [`prewarm`](Self::prewarm) fails; pass 0 and call that to get an error instead.
+    /// If there is no room for `count` objects. To get an error instead, pass 0 and then call
+    /// [`prewarm`](Self::prewarm).
     #[track_caller]
     pub fn from_prefab(prefab: T, count: usize) -> Self {
         Self::from_recipe(Prefab::new(prefab), count)
     }
 
-    /// A pool with an even mix of `prefabs`. It builds `count` objects now, or one of each if that
-    /// is more. O(count + kinds). For an uneven mix, see [`Prefab::weighted`].
+    /// A pool with a mix of `prefabs` that spawn equally often. It builds `count` objects now, or
+    /// one of each kind if that is more. O(count + kinds). For other odds, see
+    /// [`Prefab::weighted`].
+    ///
+    /// ```
+    /// let mut enemies = spawnpool::Pool::from_prefabs(["bat", "imp"], 10)?;
+    /// let (first, second) = (enemies.acquire()?.0, enemies.acquire()?.0);
+    /// assert_ne!(enemies[first], enemies[second]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If `prefabs` is empty, or there is no room for `count` objects.
@@ -40,8 +61,16 @@ impl<T, Build: FnMut() -> T, Reset: FnMut(&mut T)> Pool<T, FromFn<Build, Reset>>
     /// A pool whose objects come from `build`, `count` of them now, and pass through `reset` at
     /// each acquire. O(count). To name the type, see [`FnPool`](crate::FnPool).
     ///
+    /// ```
+    /// let mut paths = spawnpool::Pool::from_fn(|| Vec::<u32>::with_capacity(256), Vec::clear, 8);
+    /// let (_, path) = paths.acquire()?;
+    /// assert!(path.is_empty() && path.capacity() >= 256);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Panics
-    /// Where [`prewarm`](Self::prewarm) fails; pass 0 and call that to get an error instead.
+    /// If there is no room for `count` objects. To get an error instead, pass 0 and then call
+    /// [`prewarm`](Self::prewarm).
     #[track_caller]
     pub fn from_fn(build: Build, reset: Reset, count: usize) -> Self {
         Self::from_recipe(FromFn::new(build, reset), count)
@@ -49,11 +78,21 @@ impl<T, Build: FnMut() -> T, Reset: FnMut(&mut T)> Pool<T, FromFn<Build, Reset>>
 }
 
 impl<T, R: Recipe<T>> Pool<T, R> {
-    /// A pool that follows `recipe`. It builds `count` objects now; unless that is 0, at least one
-    /// of each kind. O(count).
+    /// A pool that follows `recipe`. It builds `count` objects now, or one of each kind that has
+    /// weight if that is more. If `count` is 0 or the recipe is unpooled, it builds none.
+    /// O(count + kinds).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab};
+    ///
+    /// let enemies = Pool::from_recipe(Prefab::weighted([("bat", 70), ("imp", 30)])?, 16);
+    /// assert_eq!((enemies.idle_len(), enemies.weights()), (16, &[70, 30][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Panics
-    /// Where [`prewarm`](Self::prewarm) fails; pass 0 and call that to get an error instead.
+    /// If there is no room for `count` objects. To get an error instead, pass 0 and then call
+    /// [`prewarm`](Self::prewarm).
     #[track_caller]
     pub fn from_recipe(recipe: R, count: usize) -> Self {
         match Self::try_from_recipe(recipe, count) {

@@ -27,6 +27,28 @@ use crate::store::PoolStore;
 
 /// Objects that stay built between uses, found by [`Handle`].
 ///
+/// | Task | Methods |
+/// |---|---|
+/// | Create | [`from_prefab`](Self::from_prefab), [`from_prefabs`](Self::from_prefabs), [`from_fn`](Self::from_fn), [`from_recipe`](Self::from_recipe) |
+/// | Configure | [`with_limit`](Self::with_limit), [`with_recycling`](Self::with_recycling), [`without_recycling`](Self::without_recycling), [`with_tag`](Self::with_tag) |
+/// | Spawn | [`acquire`](Self::acquire), [`acquire_many`](Self::acquire_many), [`acquire_next`](Self::acquire_next), [`acquire_kind`](Self::acquire_kind), `acquire_random` (`rand` feature), [`acquire_random_with`](Self::acquire_random_with) |
+/// | Borrow scratch objects | [`scoped`](Self::scoped), [`scoped_many`](Self::scoped_many) |
+/// | Look up | [`get`](Self::get), [`get_mut`](Self::get_mut), `pool[handle]`, [`contains_key`](Self::contains_key), [`try_get`](Self::try_get), [`get_disjoint_mut`](Self::get_disjoint_mut), [`get_many`](Self::get_many), [`get_by_index`](Self::get_by_index) |
+/// | Visit | [`iter`](Self::iter), [`values`](Self::values), [`runs`](Self::runs) and their `_mut` forms; [`keys`](Self::keys) |
+/// | Spawn and despawn while visiting | [`cursor`](Self::cursor), [`step`](Self::step) |
+/// | Despawn | [`release`](Self::release), [`release_many`](Self::release_many), [`retain`](Self::retain), [`recall_all`](Self::recall_all) |
+/// | Despawn later | [`release_after`](Self::release_after), [`try_release_after`](Self::try_release_after), [`cancel_release`](Self::cancel_release), [`tick`](Self::tick), [`tick_by`](Self::tick_by) |
+/// | See lives end | [`tick_with`](Self::tick_with), [`next_recycled`](Self::next_recycled), [`recall_with`](Self::recall_with) |
+/// | Use a side table | [`join`](Self::join), [`join_mut`](Self::join_mut), [`join_table_mut`](Self::join_table_mut), [`join_both_mut`](Self::join_both_mut), [`prune`](Self::prune) |
+/// | Read or change kinds and prefabs | [`kind`](Self::kind), [`weights`](Self::weights), [`set_weights`](Self::set_weights), [`prefab_of`](Self::prefab_of), [`prefab_mut`](Self::prefab_mut), [`recipe`](Self::recipe), [`recipe_mut`](Self::recipe_mut) |
+/// | Build or destroy objects | [`prewarm`](Self::prewarm), [`trim`](Self::trim), [`clear`](Self::clear), [`rebuild`](Self::rebuild) |
+/// | Count | [`len`](Self::len), [`is_empty`](Self::is_empty), [`idle_len`](Self::idle_len), [`capacity`](Self::capacity), [`limit`](Self::limit), [`stats`](Self::stats) |
+/// | Visit in parallel (`rayon` feature) | `par_iter`, `par_values` and their `_mut` forms |
+/// | Select by a mask (`bitvec` feature) | `live_bits`, `iter_masked`, `iter_masked_mut`, `recall_masked` |
+///
+/// The methods for looking up and visiting are the same as an [`Arena`](crate::Arena)'s, and their
+/// examples use one.
+///
 /// An object is *live* from acquire to release, and *idle* otherwise. Each acquire resets it, so
 /// it never shows its last life. The pool builds one more object whenever none is idle, up to its
 /// [limit](Self::with_limit).
@@ -89,6 +111,13 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// How many objects are built, live or idle. O(1).
+    ///
+    /// ```
+    /// let mut bullets = spawnpool::Pool::from_prefab("bullet", 8);
+    /// bullets.acquire()?;
+    /// assert_eq!((bullets.len(), bullets.idle_len(), bullets.capacity()), (1, 7, 8));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn capacity(&self) -> usize {
         self.store.slots().usable_len()
@@ -101,6 +130,15 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// The pool's numbers since it was made or rebuilt. O(1).
+    ///
+    /// ```
+    /// let mut bullets = spawnpool::Pool::from_prefab("bullet", 2);
+    /// bullets.acquire_many(5, |_, _| {})?;
+    /// bullets.recall_all();
+    /// let stats = bullets.stats();
+    /// assert_eq!((stats.peak, stats.grown), (5, 3)); // next time, build 5 at the start
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn stats(&self) -> Stats {
         let (peak, grown) = (self.parts.peak, self.parts.grown);
         Stats { live: self.len(), idle: self.idle_len(), peak, grown }
@@ -111,8 +149,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         &self.recipe
     }
 
-    /// The recipe, to change for the lives that start from now on. The next acquire reads its
-    /// weights again, in O(kinds). O(1).
+    /// The recipe, to change for the lives that start from now on. O(1); the next acquire then
+    /// reads its weights again, in O(kinds), or in O(capacity) if a pool of one kind has become a
+    /// mix.
     ///
     /// ```
     /// use spawnpool::{Pool, Prefab};

@@ -15,9 +15,9 @@ use crate::slots::grown_storage;
 type Growth = fn(usize, usize) -> Result<usize, CapacityError>;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
-    /// Builds up to `count` more idle objects, stopping at the limit, and returns how many.
-    /// Each is O(1), amortised, or O(kinds) in a mix. Call it with a small count each frame to spread
-    /// the cost:
+    /// Builds up to `count` more idle objects, stopping at the limit, and returns how many it
+    /// built. Each is O(1), amortised, or O(kinds) in a mix. Call it with a small count each frame
+    /// to spread the cost:
     ///
     /// ```
     /// let mut bullets = spawnpool::Pool::from_prefab([0u8; 64], 0).with_limit(250);
@@ -32,7 +32,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// An unpooled pool builds nothing.
     ///
     /// # Errors
-    /// If that takes more than [`MAX_SLOTS`](crate::MAX_SLOTS) slots, or memory that is not there.
+    /// If that takes more than [`MAX_SLOTS`](crate::MAX_SLOTS) slots, or the allocator refuses.
     pub fn prewarm(&mut self, count: usize) -> Result<usize, CapacityError> {
         let count = match self.limit() {
             _ if !self.parts.pooled => 0,
@@ -51,8 +51,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         Ok(count)
     }
 
-    /// Destroys idle objects until `keep_idle` are left, frees the storage past the last object,
-    /// and returns how many it destroyed. Old handles stay stale. O(capacity).
+    /// Destroys idle objects until at most `keep_idle` are left, gives back the storage past the
+    /// last object, and returns how many it destroyed. Live objects keep their handles, and stale
+    /// handles stay stale. O(capacity).
     ///
     /// ```
     /// let mut sparks = spawnpool::Pool::from_prefab([0.0; 8], 10_000);
@@ -89,15 +90,24 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         surplus
     }
 
-    /// Releases and destroys every object. The pool stays usable, and old handles stay stale.
-    /// O(capacity).
+    /// Releases and destroys every object, and gives back the storage. The pool stays usable, and
+    /// old handles stay stale. To keep the objects for reuse, call [`recall_all`](Self::recall_all)
+    /// instead. O(capacity).
+    ///
+    /// ```
+    /// let mut bullets = spawnpool::Pool::from_prefab("bullet", 64);
+    /// let (shot, _) = bullets.acquire()?;
+    /// bullets.clear();
+    /// assert_eq!((bullets.capacity(), bullets.get(shot)), (0, None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn clear(&mut self) {
         self.recall_all();
         self.trim(0);
     }
 
-    /// Becomes `next`, with its objects, recipe, limit and statistics. Live objects of both pools
-    /// are released first, and the handles of both stay stale. O(capacity).
+    /// Replaces this pool with `next`, taking its objects, recipe, limit and statistics. Live
+    /// objects of both pools are released first, and the handles of both stay stale. O(capacity).
     ///
     /// Assigning with `=` instead would let an old handle name a new object.
     ///

@@ -11,6 +11,17 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Acquires a scratch object that is released when the guard is dropped. O(1). The guard
     /// borrows the whole pool, so for several objects use [`scoped_many`](Self::scoped_many).
     ///
+    /// ```
+    /// let mut lines = spawnpool::Pool::from_fn(String::new, String::clear, 1);
+    /// {
+    ///     let mut line = lines.scoped()?;
+    ///     line.push_str("Score: 120");
+    ///     assert_eq!(line.len(), 10);
+    /// }
+    /// assert!(lines.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`acquire`](Self::acquire).
     pub fn scoped(&mut self) -> Result<Scoped<'_, T, R, Tag>, AcquireError> {
@@ -23,9 +34,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// let mut lists = spawnpool::Pool::from_fn(Vec::<u32>::new, Vec::clear, 2);
     /// {
     ///     let mut scratch = lists.scoped_many()?;
-    ///     let [open, closed] = scratch.objects();
-    ///     open.push(7);
-    ///     closed.append(open);
+    ///     let [frontier, visited] = scratch.objects();
+    ///     frontier.push(7);
+    ///     visited.append(frontier);
     /// }
     /// assert!(lists.is_empty());
     /// # Ok::<(), spawnpool::AcquireError>(())
@@ -58,7 +69,16 @@ pub struct Scoped<'a, T, R: Recipe<T> = Prefab<T>, Tag = T, const N: usize = 1> 
 }
 
 impl<T, R: Recipe<T>, Tag, const N: usize> Scoped<'_, T, R, Tag, N> {
-    /// All the objects at once. O(N²).
+    /// Borrows all the guard's objects at once. O(N²).
+    ///
+    /// ```
+    /// let mut lists = spawnpool::Pool::from_fn(Vec::<u32>::new, Vec::clear, 2);
+    /// let mut scratch = lists.scoped_many()?;
+    /// let [even, odd] = scratch.objects();
+    /// (0..5).for_each(|n| if n % 2 == 0 { even.push(n) } else { odd.push(n) });
+    /// assert_eq!(*odd, [1, 3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn objects(&mut self) -> [&mut T; N] {
         self.pool.get_disjoint_mut(self.handles).expect("the guard holds the pool")
     }

@@ -1,4 +1,4 @@
-//! How a [`Pool`](crate::Pool) builds, resets and tidies its objects.
+//! How a [`Pool`](crate::Pool) builds and resets its objects, and the hooks that it runs.
 
 mod hooks;
 mod prefab;
@@ -8,7 +8,7 @@ use core::fmt;
 pub use hooks::{AcquireHook, Hooked, ReleaseHook};
 pub use prefab::Prefab;
 
-/// How a [`Pool`](crate::Pool) builds, resets and tidies its objects.
+/// How a [`Pool`](crate::Pool) builds and resets its objects, and the hooks that it runs.
 ///
 /// A recipe may make several *kinds* of object, numbered from 0; most make one and ignore `kind`.
 ///
@@ -32,7 +32,8 @@ pub use prefab::Prefab;
 /// # Ok::<(), spawnpool::AcquireError>(())
 /// ```
 pub trait Recipe<T> {
-    /// Set this to `false` if you leave [`on_release`](Self::on_release) empty. Recall is then O(1).
+    /// Set this to `false` if you leave [`on_release`](Self::on_release) empty.
+    /// [`recall_all`](crate::Pool::recall_all) then need not visit the live objects.
     const HAS_RELEASE_HOOK: bool = true;
 
     /// Set this to `true` if [`reset`](Self::reset) overwrites the whole object, whatever kind it
@@ -43,23 +44,41 @@ pub trait Recipe<T> {
     /// Makes a new object.
     fn build(&mut self, kind: usize) -> T;
 
-    /// Wipes an object's last life. Runs at every acquire, the first included. `kind` is the one
-    /// that the object was built as, unless [`RESET_OVERWRITES`](Self::RESET_OVERWRITES) is set.
+    /// Prepares an object for a new life, by undoing what the last one did. Runs at every acquire,
+    /// the first included. `kind` is the one that the object was built as, unless
+    /// [`RESET_OVERWRITES`](Self::RESET_OVERWRITES) is set.
     fn reset(&mut self, object: &mut T, kind: usize);
 
     /// Runs once at the start of each life, after the reset.
     #[inline]
     fn on_acquire(&mut self, _object: &mut T) {}
 
-    /// Runs once at the end of each life, however it ends: release, retain, recall, timer,
-    /// recycling, clear or rebuild. Cloning, `clone_from`, loading and dropping a pool end no life,
-    /// and do not run it.
+    /// Runs once at the end of each life, however it ends: release, retain, recall, timer, a
+    /// dropped scratch guard, recycling, clear or rebuild. Cloning, `clone_from`, loading and
+    /// dropping a pool end no life, and do not run it.
     #[inline]
     fn on_release(&mut self, _object: &mut T) {}
 
     /// Each kind's spawn odds, read when the pool is made and after
     /// [`recipe_mut`](crate::Pool::recipe_mut). A kind of weight 0 spawns only through
-    /// [`acquire_kind`](crate::Pool::acquire_kind). If no kind has weight, kind 0 has it all.
+    /// [`acquire_kind`](crate::Pool::acquire_kind). If every weight is 0, only kind 0 spawns.
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Recipe};
+    ///
+    /// struct Buffers;
+    ///
+    /// impl Recipe<Vec<u8>> for Buffers {
+    ///     fn build(&mut self, kind: usize) -> Vec<u8> { Vec::with_capacity([64, 4096][kind]) }
+    ///     fn reset(&mut self, bytes: &mut Vec<u8>, _kind: usize) { bytes.clear() }
+    ///     fn weights(&self) -> &[u32] { &[9, 1] }
+    /// }
+    ///
+    /// let mut buffers = Pool::from_recipe(Buffers, 10);
+    /// buffers.acquire_many(10, |_, _| {})?;
+    /// assert_eq!(buffers.values().filter(|bytes| bytes.capacity() >= 4096).count(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     fn weights(&self) -> &[u32] {
         &[1]
     }
@@ -71,6 +90,19 @@ pub trait Recipe<T> {
     }
 
     /// Adds a closure to [`on_acquire`](Self::on_acquire). O(1).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab, Recipe};
+    ///
+    /// let mut serial = 0;
+    /// let recipe = Prefab::new(0).with_acquire_hook(move |id: &mut u32| {
+    ///     serial += 1;
+    ///     *id = serial;
+    /// });
+    /// let mut ids = Pool::from_recipe(recipe, 4);
+    /// assert_eq!([*ids.acquire()?.1, *ids.acquire()?.1], [1, 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     fn with_acquire_hook<F: FnMut(&mut T)>(self, hook: F) -> AcquireHook<Self, F>
     where
         Self: Sized,
@@ -116,7 +148,16 @@ pub struct FromFn<Build, Reset> {
 }
 
 impl<Build, Reset> FromFn<Build, Reset> {
-    /// `build` makes an object, and `reset` wipes its last life. O(1).
+    /// A recipe in which `build` makes an object, and `reset` prepares it for each life. O(1).
+    ///
+    /// ```
+    /// use spawnpool::{FnPool, recipe::FnRecipe};
+    ///
+    /// let recipe = FnRecipe::new(|| String::with_capacity(80), String::clear);
+    /// let mut lines = FnPool::from_recipe(recipe, 4);
+    /// assert!(lines.acquire()?.1.capacity() >= 80);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn new<T>(build: Build, reset: Reset) -> Self
     where
         Build: FnMut() -> T,

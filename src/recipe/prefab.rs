@@ -27,12 +27,21 @@ pub struct Prefab<T> {
 }
 
 impl<T> Prefab<T> {
-    /// One kind. O(1).
+    /// A recipe of one kind, whose objects are clones of `original`. O(1).
     pub fn new(original: T) -> Self {
         Self { originals: vec![original], weights: vec![1], pooled: true }
     }
 
-    /// Several kinds that spawn equally often. O(kinds).
+    /// A *mix*: several kinds, numbered in the order given, that spawn equally often. O(kinds).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab};
+    ///
+    /// let mut enemies = Pool::from_recipe(Prefab::mix(["bat", "imp"])?, 10);
+    /// enemies.acquire_many(10, |_, _| {})?;
+    /// assert_eq!(enemies.values().filter(|&&enemy| enemy == "imp").count(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there are none.
@@ -40,7 +49,21 @@ impl<T> Prefab<T> {
         Self::weighted(originals.into_iter().map(|original| (original, 1)))
     }
 
-    /// Several kinds, each with its spawn odds. O(kinds).
+    /// A mix in which each kind has a weight: its spawn odds. They hold however few objects are
+    /// built. A kind of weight 0 spawns only through [`acquire_kind`](crate::Pool::acquire_kind).
+    /// O(kinds).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab};
+    ///
+    /// let mut loot = Pool::from_recipe(Prefab::weighted([("coin", 9), ("gem", 1)])?, 2);
+    /// let mut gems = 0;
+    /// for _ in 0..100 {
+    ///     gems += u32::from(*loot.scoped()? == "gem");
+    /// }
+    /// assert_eq!(gems, 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there are none, all have weight 0, or there is no memory.
@@ -59,9 +82,19 @@ impl<T> Prefab<T> {
         }
     }
 
-    /// Makes release destroy the object, for things too rare or too large to keep. The pool gives
-    /// its storage back whenever the top three quarters of it are empty, so it allocates as it goes.
-    /// O(1).
+    /// Makes release destroy the object, for things too rare or too large to keep. The pool builds
+    /// an object at each acquire, and gives storage back whenever the top three quarters of it are
+    /// empty, so it keeps allocating. O(1).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab};
+    ///
+    /// let mut bosses = Pool::from_recipe(Prefab::new("dragon").unpooled(), 0);
+    /// let (dragon, _) = bosses.acquire()?;
+    /// bosses.release(dragon);
+    /// assert_eq!(bosses.capacity(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn unpooled(self) -> Self {
         Self { pooled: false, ..self }
@@ -71,6 +104,19 @@ impl<T> Prefab<T> {
 impl<T: Clone> Prefab<T> {
     /// Adds both hooks as plain functions, so that the type has a name, and pools with different
     /// hooks fit in one manager. O(1).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab, recipe::HookedPrefab};
+    ///
+    /// #[derive(Clone)]
+    /// struct Lamp { lit: bool }
+    ///
+    /// let recipe = Prefab::new(Lamp { lit: false })
+    ///     .with_hooks(|lamp| lamp.lit = true, |lamp| lamp.lit = false);
+    /// let mut lamps: Pool<Lamp, HookedPrefab<Lamp>> = Pool::from_recipe(recipe, 4);
+    /// assert!(lamps.acquire()?.1.lit);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_hooks(self, on_acquire: fn(&mut T), on_release: fn(&mut T)) -> HookedPrefab<T> {
         self.with_acquire_hook(on_acquire).with_release_hook(on_release)
     }
