@@ -1,9 +1,10 @@
 //! Exact saves, with the `serde` feature.
 //!
 //! [`Arena`], [`Pool`], [`PoolManager`], [`SecondaryMap`] and [`SceneCache`](crate::SceneCache)
-//! implement `Serialize` and `Deserialize`, in O(capacity).
-//! A loaded save goes on as the original does: the same handles, order and random
-//! picks, and the same stale handles. Saving changes nothing, and no hook runs either way.
+//! implement `Serialize` and `Deserialize`, in O(capacity). A loaded container goes on as the
+//! original does: it issues the same handles, makes the same random picks from the same generator,
+//! and refuses the same stale handles. Saving changes nothing, and neither saving nor loading runs
+//! a hook.
 //!
 //! ```
 //! use spawnpool::Arena;
@@ -55,6 +56,17 @@ pub struct SavedArena<T>(Envelope<ParsedArenaV1<T>, ParsedArena<T>>);
 impl<T> SavedArena<T> {
     /// Checks the save and builds the arena. O(capacity).
     ///
+    /// ```
+    /// use spawnpool::{Arena, save::SavedArena};
+    ///
+    /// let mut scores = Arena::new();
+    /// let best = scores.insert(120_u32);
+    /// let saved: SavedArena<u32> = postcard::from_bytes(&postcard::to_allocvec(&scores)?)?;
+    /// let loaded: Arena<u32> = saved.restore()?;
+    /// assert_eq!(loaded[best], 120);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the save has another format version or contradicts itself, or there is no memory.
     pub fn restore<Tag>(self) -> Result<Arena<T, Tag>, LoadError> {
@@ -69,6 +81,17 @@ pub struct SavedSecondaryMap<V>(SavedArena<V>);
 
 impl<V> SavedSecondaryMap<V> {
     /// Checks the save and builds the table, whose capacity ends at its last entry. O(capacity).
+    ///
+    /// ```
+    /// use spawnpool::{Arena, SecondaryMap, save::SavedSecondaryMap};
+    ///
+    /// let bat = Arena::new().insert("bat");
+    /// let poison: SecondaryMap<_, u32> = [(bat, 3)].into_iter().collect();
+    /// let bytes = postcard::to_allocvec(&poison)?;
+    /// let saved: SavedSecondaryMap<u32> = postcard::from_bytes(&bytes)?;
+    /// assert_eq!(saved.restore()?[bat], 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`SavedArena::restore`].
@@ -101,8 +124,22 @@ impl<V> SavedSecondaryMap<V> {
 pub struct SavedPool<T, S = ()>(Envelope<ParsedPoolV1<T, S>, ParsedPool<T, S>>);
 
 impl<T, S> SavedPool<T, S> {
-    /// Checks the save and builds the pool, with the recipe that `recipe` makes from the saved
-    /// one. O(capacity).
+    /// Checks the save and builds the pool. `recipe` gets the saved recipe and returns the one to
+    /// use, so it can add hooks or swap in newer prefabs. Live objects stay as they were saved.
+    /// O(capacity).
+    ///
+    /// ```
+    /// use spawnpool::{Pool, Prefab, save::SavedPool};
+    ///
+    /// let mut health = Pool::from_prefab(10, 4);
+    /// let (veteran, _) = health.acquire()?;
+    /// let save = serde_json::to_string(&health)?;
+    ///
+    /// let saved: SavedPool<u32, Prefab<u32>> = serde_json::from_str(&save)?;
+    /// let mut loaded = saved.restore(|_old| Prefab::new(25))?;
+    /// assert_eq!((loaded[veteran], *loaded.acquire()?.1), (10, 25));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the save has another format version, contradicts itself or has kinds that the recipe
@@ -121,8 +158,22 @@ impl<T, S> SavedPool<T, S> {
 pub struct SavedManager<T, S = ()>(Envelope<ParsedManagerV1<T, S>, AnyManager<T, S>>);
 
 impl<T, S> SavedManager<T, S> {
-    /// Checks the save and builds the manager. `recipe` gets each pool's name and saved recipe.
-    /// O(capacity).
+    /// Checks the save and builds the manager. `recipe` gets each pool's name and saved recipe, and
+    /// returns the recipe to use. O(capacity).
+    ///
+    /// ```
+    /// use spawnpool::{PoolManager, Prefab, save::SavedManager};
+    ///
+    /// let mut pools = PoolManager::new();
+    /// pools.register("bat", 10)?;
+    /// let save = serde_json::to_string(&pools)?;
+    ///
+    /// let saved: SavedManager<u32, Prefab<u32>> = serde_json::from_str(&save)?;
+    /// let patch = |name: &str, old| if name == "bat" { Prefab::new(25) } else { old };
+    /// let mut loaded = saved.restore(patch)?;
+    /// assert_eq!(*loaded.acquire("bat")?.1, 25);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`SavedPool::restore`], or if two pools share a name.

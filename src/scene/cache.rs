@@ -38,7 +38,7 @@ use super::ticket::Tickets;
 /// uncacheable, evict the least recently used scene if there is no room, enable the new one. So
 /// an uncacheable scene counts towards the capacity while it is active, and no longer.
 ///
-/// Each method that fires events has a `_with` twin that passes them a context. Dropping the cache
+/// Each method that fires events has a `_with` form that passes them a context. Dropping the cache
 /// disables the active scene, unless that takes a context: then call
 /// [`clear_with`](Self::clear_with) first.
 ///
@@ -46,7 +46,7 @@ use super::ticket::Tickets;
 /// A scene whose `cacheable` panics is evicted too.
 ///
 /// Costs leave out hashing the name and the time spent in your code. A method that adds a scene
-/// may grow the cache's tables and, like `Vec::push`, does not survive running out of memory.
+/// may grow the cache's tables and, like `Vec::push`, panics or aborts if memory runs out.
 pub struct SceneCache<S> {
     pub(super) scenes: Lru<S>,
     /// The scene that the player is in. It is always the most recently used.
@@ -79,53 +79,66 @@ impl<S> SceneCache<S> {
         }
     }
 
-    /// The most scenes it holds, the active one included. Takes constant time.
+    /// The most scenes it holds, the active one included. O(1).
     pub fn capacity(&self) -> usize {
         self.capacity
     }
 
-    /// How many scenes it holds, the active one included. Takes constant time.
+    /// How many scenes it holds, the active one included. O(1).
     pub fn len(&self) -> usize {
         self.scenes.len()
     }
 
-    /// Whether it holds no scene. Takes constant time.
+    /// Whether it holds no scene. O(1).
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// Whether a switch to this scene would need no load. Takes constant time.
+    /// Whether a switch to this scene would need no load. O(1).
     pub fn contains<'k>(&self, name: impl Into<SceneName<'k>>) -> bool {
         self.scenes.find(name.into()).is_some()
     }
 
-    /// A scene, active or not, without counting as a use. Takes constant time.
+    /// Any cached scene, active or not. This does not change the order of eviction. O(1).
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// struct Level { coins: u32 }
+    /// impl Scene for Level {}
+    /// let load = |_name: &str| Ok::<_, std::io::Error>(Level { coins: 9 });
+    ///
+    /// let mut scenes = SceneCache::new(2);
+    /// scenes.switch_to("cave", load)?.coins -= 4;
+    /// scenes.switch_to("town", load)?;
+    /// assert_eq!(scenes.get("cave").unwrap().coins, 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn get<'k>(&self, name: impl Into<SceneName<'k>>) -> Option<&S> {
         self.scenes.find(name.into()).map(|id| self.scenes.scene(id))
     }
 
-    /// A scene, active or not, without counting as a use. Takes constant time.
+    /// Like [`get`](Self::get), with a mutable scene. O(1).
     pub fn get_mut<'k>(&mut self, name: impl Into<SceneName<'k>>) -> Option<&mut S> {
         self.scenes.find(name.into()).map(|id| self.scenes.scene_mut(id))
     }
 
-    /// The active scene. Takes constant time.
+    /// The active scene. O(1).
     pub fn active(&self) -> Option<&S> {
         self.active_id().map(|id| self.scenes.scene(id))
     }
 
-    /// The active scene. Takes constant time.
+    /// The active scene. O(1).
     pub fn active_mut(&mut self) -> Option<&mut S> {
         self.active_id().map(|id| self.scenes.scene_mut(id))
     }
 
-    /// The active scene's key. Takes constant time.
+    /// The active scene's key. O(1).
     pub fn active_key(&self) -> Option<&SceneKey> {
         self.active_id().map(|id| self.scenes.key(id))
     }
 
     /// In a cache loaded from a save, the scene that was active, until [`resume`](Self::resume)
-    /// enables it or a switch leaves it. Takes constant time.
+    /// enables it or a switch leaves it. O(1).
     pub fn suspended_key(&self) -> Option<&SceneKey> {
         match self.current? {
             Current::Suspended(id) => Some(self.scenes.key(id)),
@@ -133,14 +146,25 @@ impl<S> SceneCache<S> {
         }
     }
 
-    /// Every scene, from the next to be evicted to the most recently used. Each step takes
-    /// constant time.
+    /// Every scene, from the next to be evicted to the most recently used. O(1) for each.
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// # struct Level;
+    /// # impl Scene for Level {}
+    /// let mut scenes = SceneCache::new(3);
+    /// for name in ["town", "cave", "town"] {
+    ///     scenes.switch_to(name, |_| Ok::<_, std::io::Error>(Level))?;
+    /// }
+    /// assert!(scenes.iter().map(|(key, _)| key.base()).eq(["cave", "town"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn iter(&self) -> impl Iterator<Item = (&SceneKey, &S)> {
         self.scenes.ids().map(|id| (self.scenes.key(id), self.scenes.scene(id)))
     }
 
-    /// Every scene, in the order of [`iter`](Self::iter), without counting as a use. The call takes
-    /// time in proportion to the number of scenes, and does not allocate.
+    /// Like [`iter`](Self::iter), with mutable scenes. This does not change the order of eviction.
+    /// O(scenes), and it does not allocate.
     ///
     /// ```
     /// # use spawnpool::{Scene, SceneCache};

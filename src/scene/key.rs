@@ -32,12 +32,12 @@ impl SceneKey {
         Self { base, parts }
     }
 
-    /// The base scene's name. Takes constant time.
+    /// The base scene's name. O(1).
     pub fn base(&self) -> &str {
         &self.base
     }
 
-    /// The sub-scenes' names, sorted. Takes constant time.
+    /// The sub-scenes' names, sorted. O(1).
     pub fn parts(&self) -> &[String] {
         &self.parts
     }

@@ -8,8 +8,20 @@ use super::ticket::{Superseded, SwitchTicket};
 
 impl<S: Scene> SceneCache<S> {
     /// Makes the scene called `name` active, calling `load` only if it is not cached. Switching to
-    /// the active scene does nothing. Takes constant time, and allocates nothing for a cached
-    /// scene.
+    /// the active scene does nothing. O(1), and it allocates nothing for a cached scene.
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// # struct Level;
+    /// # impl Scene for Level {}
+    /// let load = |name: &str| if name == "cave" { Ok(Level) } else { Err("no such level") };
+    ///
+    /// let mut scenes = SceneCache::new(2);
+    /// scenes.switch_to("cave", load)?;
+    /// assert!(scenes.switch_to("moon", load).is_err());
+    /// assert_eq!(scenes.active_key().unwrap().base(), "cave");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Passes on the loader's error. The active scene stays active, and no event fires.
@@ -22,7 +34,7 @@ impl<S: Scene> SceneCache<S> {
     }
 
     /// Like [`switch_to`](Self::switch_to), for a base and sub-scenes cached as one. Each is
-    /// loaded, and `merge(base, part)` joins them. Takes time in proportion to the number of parts.
+    /// loaded, and `merge(base, part)` joins them. O(parts).
     ///
     /// ```
     /// use spawnpool::{Scene, SceneCache, SceneKey};
@@ -51,7 +63,7 @@ impl<S: Scene> SceneCache<S> {
     }
 
     /// Loads `name` afresh and switches to it, replacing its entry even if that is the active
-    /// one. For retrying a level. Takes constant time.
+    /// one. For retrying a level. O(1).
     ///
     /// ```
     /// # use spawnpool::{Scene, SceneCache};
@@ -75,8 +87,7 @@ impl<S: Scene> SceneCache<S> {
         self.without_context().reload_with(name, &mut (), |name, ()| load(name))
     }
 
-    /// Like [`reload`](Self::reload), for a merged scene. Takes time in proportion to the number
-    /// of parts.
+    /// Like [`reload`](Self::reload), for a merged scene. O(parts).
     ///
     /// # Errors
     /// Passes on the loader's first error. The old entry stays, and no event fires.
@@ -90,7 +101,18 @@ impl<S: Scene> SceneCache<S> {
     }
 
     /// Switches to a scene that was loaded elsewhere, replacing any entry with the ticket's key:
-    /// see [`begin_switch`](Self::begin_switch). Takes constant time.
+    /// see [`begin_switch`](Self::begin_switch). O(1).
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// # struct Level;
+    /// # impl Scene for Level {}
+    /// let mut scenes = SceneCache::new(2);
+    /// let to_cave = scenes.begin_switch("cave");
+    /// let to_town = scenes.begin_switch("town"); // the player changed their mind
+    /// assert!(scenes.finish_switch(to_cave, Level).is_err());
+    /// assert!(scenes.finish_switch(to_town, Level).is_ok());
+    /// ```
     ///
     /// # Errors
     /// Hands the scene back, with no event, if the ticket is out of date.
@@ -102,8 +124,7 @@ impl<S: Scene> SceneCache<S> {
         self.without_context().finish_switch_with(ticket, scene, &mut ())
     }
 
-    /// Loads `name` into the cache without switching, so that a later switch needs no load. Takes
-    /// constant time.
+    /// Loads `name` into the cache without switching, so that a later switch needs no load. O(1).
     ///
     /// The scene gets no event, and the active scene and the pending switch stay as they are. It
     /// becomes the last to be evicted; if it is cached already, that is all that happens. A full
@@ -136,8 +157,20 @@ impl<S: Scene> SceneCache<S> {
         self.preload_with(name, &mut (), |name, ()| load(name))
     }
 
-    /// Like [`preload`](Self::preload), for a merged scene. Takes time in proportion to the number
-    /// of parts.
+    /// Like [`preload`](Self::preload), for a merged scene. O(parts).
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache, SceneKey};
+    /// struct Layers(Vec<String>);
+    /// impl Scene for Layers {}
+    /// let load = |name: &str| Ok::<_, std::io::Error>(Layers(vec![name.into()]));
+    ///
+    /// let mut scenes = SceneCache::new(2);
+    /// let key = SceneKey::merged("cave", ["hud"]);
+    /// scenes.preload_merged(&key, load, |base, part| base.0.extend(part.0))?;
+    /// assert_eq!(scenes.get(&key).unwrap().0, ["cave", "hud"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Passes on the loader's first error, with nothing changed.
@@ -151,7 +184,7 @@ impl<S: Scene> SceneCache<S> {
     }
 
     /// Like [`preload`](Self::preload), for a scene that was loaded elsewhere. It needs no ticket,
-    /// since it never moves the player. Takes constant time.
+    /// since it never moves the player. O(1).
     ///
     /// ```
     /// # use spawnpool::{Scene, SceneCache};
@@ -177,7 +210,7 @@ impl<S: Scene> SceneCache<S> {
     }
 
     /// In a cache loaded from a save, enables the scene that was active. Returns the active scene,
-    /// if there is one; a second call does nothing more. Takes constant time.
+    /// if there is one; a second call does nothing more. O(1).
     ///
     /// Until then that scene is *suspended*: it is not active, but like an active scene it is never
     /// evicted to make room, and it is saved as the active one. Switching to it resumes it, and
@@ -206,13 +239,24 @@ impl<S: Scene> SceneCache<S> {
     }
 
     /// Takes a scene out, with no `on_evict`. The active one is disabled first, which leaves none
-    /// active. Takes constant time.
+    /// active. O(1).
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// # struct Level;
+    /// # impl Scene for Level {}
+    /// let mut scenes = SceneCache::new(2);
+    /// scenes.switch_to("tutorial", |_| Ok::<_, std::io::Error>(Level))?;
+    /// assert!(scenes.remove("tutorial").is_some());
+    /// assert!(scenes.active().is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn remove<'k>(&mut self, name: impl Into<SceneName<'k>>) -> Option<S> {
         self.remove_with(name, &mut ())
     }
 
     /// Changes the capacity, evicting the least recently used scenes to fit; 0 counts as 1.
-    /// Takes constant time for each scene evicted.
+    /// O(1) for each scene evicted.
     ///
     /// ```
     /// # use spawnpool::{Scene, SceneCache};
@@ -230,8 +274,7 @@ impl<S: Scene> SceneCache<S> {
         self.set_capacity_with(capacity, &mut ());
     }
 
-    /// Disables the active scene, evicts every scene, and puts tickets out of date. Takes constant
-    /// time for each scene.
+    /// Disables the active scene, evicts every scene, and puts tickets out of date. O(scenes).
     pub fn clear(&mut self) {
         self.clear_with(&mut ());
     }

@@ -19,6 +19,18 @@ pub enum PreloadError<S> {
 
 impl<S> PreloadError<S> {
     /// The scene that was refused. It has had no event.
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// struct Level { coins: u32 }
+    /// impl Scene for Level {}
+    ///
+    /// let mut scenes = SceneCache::new(2);
+    /// scenes.insert("cave", Level { coins: 5 })?;
+    /// let refused = scenes.insert("cave", Level { coins: 9 }).err().unwrap();
+    /// assert_eq!(refused.into_scene().coins, 9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn into_scene(self) -> S {
         let (Self::AlreadyCached(scene) | Self::NoRoom(scene)) = self;
         scene

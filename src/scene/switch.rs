@@ -134,7 +134,23 @@ impl<S> SceneCache<S> {
         self.capacity = capacity.max(1);
     }
 
-    /// [`clear`](Self::clear) with a context.
+    /// [`clear`](Self::clear) with a context. Call it before dropping a cache whose scenes take
+    /// one, or the active scene gets no `on_disable`.
+    ///
+    /// ```
+    /// # use spawnpool::{Scene, SceneCache};
+    /// struct Level;
+    /// impl Scene<u32> for Level {
+    ///     fn on_enable(&mut self, tunes_playing: &mut u32) { *tunes_playing += 1 }
+    ///     fn on_disable(&mut self, tunes_playing: &mut u32) { *tunes_playing -= 1 }
+    /// }
+    ///
+    /// let (mut scenes, mut tunes_playing) = (SceneCache::new(2), 0);
+    /// scenes.switch_to_with("cave", &mut tunes_playing, |_, _| Ok::<_, std::io::Error>(Level))?;
+    /// scenes.clear_with(&mut tunes_playing);
+    /// assert_eq!(tunes_playing, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn clear_with<C>(&mut self, context: &mut C)
     where
         S: Scene<C>,

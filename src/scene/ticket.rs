@@ -20,7 +20,7 @@ pub struct SwitchTicket {
 }
 
 impl SwitchTicket {
-    /// The scene to load. Takes constant time.
+    /// The scene to load. O(1).
     pub fn key(&self) -> &SceneKey {
         &self.key
     }
@@ -77,8 +77,8 @@ impl<S> Error for Superseded<S> {}
 
 impl<S> SceneCache<S> {
     /// Starts a switch whose scene you load yourself, on a thread, in a future or a little each
-    /// frame. The active scene stays active until [`finish_switch`](Self::finish_switch). Takes
-    /// constant time, and copies the name.
+    /// frame. The active scene stays active until [`finish_switch`](Self::finish_switch). O(1), and
+    /// it copies the name.
     ///
     /// Any later switch to another scene, begun or done, puts the ticket out of date, so a slow
     /// load never pulls the player out of where they went meanwhile. Asking again for the
@@ -115,7 +115,7 @@ impl<S> SceneCache<S> {
         SwitchTicket { key: key.clone(), switch: self.tickets.begun, _claim: claim.clone() }
     }
 
-    /// The scene that a ticket is still good for. Takes constant time.
+    /// The scene that a switch is waiting for, if there is one. O(1).
     ///
     /// A switch stops being pending when it is finished, overtaken or cancelled, or when its last
     /// ticket is dropped. A target without atomic pointers cannot see the drop, so call
@@ -140,8 +140,7 @@ impl<S> SceneCache<S> {
         self.tickets.open.as_ref().filter(|(_, claim)| claim.is_shared()).map(|(key, _)| key)
     }
 
-    /// Puts every ticket out of date, wherever it is, and returns what was pending. Takes constant
-    /// time.
+    /// Puts every ticket out of date, wherever it is, and returns what was pending. O(1).
     ///
     /// ```
     /// # use spawnpool::{Scene, SceneCache};
