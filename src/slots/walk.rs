@@ -180,9 +180,9 @@ impl<'a> LiveSlots<'a> {
         }
     }
 
-    /// Loads the next word into `front` or `run`, which are both empty.
+    /// The next word after `front` and `run` that may have a live slot.
     #[inline(always)]
-    fn advance(&mut self) -> Option<()> {
+    fn take_word(&mut self) -> Option<Bits> {
         let (index, mask) = match self.live.seek(self.next_word) {
             Some(found) => found,
             None => {
@@ -191,22 +191,26 @@ impl<'a> LiveSlots<'a> {
             }
         };
         self.next_word = index + 1;
-        if mask == !0 {
-            self.run = index * WORD..index * WORD + WORD;
-        } else {
-            self.front = Bits::new(index, mask);
+        Some(Bits::new(index, mask))
+    }
+
+    /// Loads the next word into `front` or `run`, which are both empty.
+    #[inline(always)]
+    fn advance(&mut self) -> Option<()> {
+        match self.take_word()? {
+            Bits { base, mask: u64::MAX } => self.run = base..base + WORD,
+            word => self.front = word,
         }
         Some(())
     }
 
-    /// Takes `run`, with all the full words that follow it.
-    #[inline]
-    fn take_run(&mut self) -> Range<usize> {
-        while self.live.get(self.next_word) == !0 {
-            self.next_word += 1;
-            self.run.end += WORD;
-        }
-        mem::take(&mut self.run)
+    /// The part of `run` that lies in its first word.
+    #[inline(always)]
+    fn take_word_of_run(&mut self) -> Bits {
+        let mut word = Bits::starting_at(self.run.start);
+        word.mask &= low_bits(self.run.end - word.base);
+        self.run.start = word.base + WORD;
+        word
     }
 
     /// Each longest stretch of neighbouring live slots, for a walk that has not started.
@@ -295,17 +299,22 @@ impl Iterator for LiveSlots<'_> {
         (self.remaining, Some(self.remaining))
     }
 
-    /// Runs full words through a counted loop, which the compiler can vectorise.
+    /// Runs each full word through a loop of exactly 64 steps, which the compiler can vectorise.
     #[inline]
     fn fold<B, F: FnMut(B, usize) -> B>(mut self, mut folded: B, mut f: F) -> B {
+        let mut word = self.front;
         loop {
-            if !self.run.is_empty() {
-                folded = self.take_run().fold(folded, &mut f);
-            }
-            folded = self.front.by_ref().fold(folded, &mut f);
-            if self.advance().is_none() {
+            folded = match word.mask {
+                u64::MAX => (0..WORD).fold(folded, |folded, offset| f(folded, word.base + offset)),
+                _ => word.fold(folded, &mut f),
+            };
+            word = if !self.run.is_empty() {
+                self.take_word_of_run()
+            } else if let Some(next) = self.take_word() {
+                next
+            } else {
                 return folded;
-            }
+            };
         }
     }
 }
