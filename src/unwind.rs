@@ -7,3 +7,17 @@ pub(crate) fn finish_despite_panic<S>(state: S, work: impl Fn(&mut S)) {
     work(&mut state);
     ScopeGuard::into_inner(state);
 }
+
+/// Calls `undo` if it is dropped, which only a panic should do. Unlike a `ScopeGuard` it is always
+/// inlined, so a hot path need not write it to the stack.
+pub(crate) struct OnPanic<'a, S, F: FnMut(&mut S)> {
+    pub(crate) state: &'a mut S,
+    pub(crate) undo: F,
+}
+
+impl<S, F: FnMut(&mut S)> Drop for OnPanic<'_, S, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        (self.undo)(self.state);
+    }
+}

@@ -2,11 +2,13 @@
 
 use super::Pool;
 use super::acquire::begin_life;
+use super::parts::Parts;
 use super::release::end_life;
 use crate::error::AcquireError;
 use crate::handle::{Handle, Key};
 use crate::recipe::Recipe;
 use crate::slots::SlotQueue;
+use crate::store::PoolStore;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Like [`with_limit`](Self::with_limit), but an acquire at the limit releases the oldest live
@@ -79,24 +81,34 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         }
     }
 
-    /// The oldest life, unless it is its slot's last.
+    /// The slots of the two oldest lives, unless the oldest is its slot's last.
     #[inline(always)]
-    pub(super) fn renewable_oldest(&self) -> Option<Key> {
-        self.store.slots().renewable_key(self.parts.ages.as_ref()?.oldest()?)
+    pub(super) fn renewable_oldest(&self) -> Option<[usize; 2]> {
+        let slots = self.parts.ages.as_ref()?.oldest_two()?;
+        self.store.slots().renewable_key(slots[0]).and(Some(slots))
     }
 
     /// Does what a release of `oldest` and an acquire would, without the slot ever being idle.
     #[inline(always)]
-    pub(super) fn renew(&mut self, oldest: Key) -> (Handle<Tag>, &mut T) {
+    pub(super) fn renew(&mut self, [oldest, next]: [usize; 2]) -> (Handle<Tag>, &mut T) {
         let Self { store, recipe, parts, .. } = self;
         let turn = |object: &mut T| {
             recipe.on_release(object);
             begin_life(recipe, object, 0);
         };
         // If the recipe panics, the old life has ended and the new one has not begun.
-        let (key, object) =
-            store.renew(oldest.slot(), turn, |store| _ = end_life(store, parts, oldest));
-        parts.oldest_renewed();
+        let end = |store: &mut _| end_oldest(store, parts);
+        let (key, object) = store.renew(oldest, turn, end);
+        parts.oldest_renewed(next);
         (key.tagged(), object)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn end_oldest<T>(store: &mut PoolStore<T>, parts: &mut Parts) {
+    let oldest = parts.ages.as_ref().and_then(SlotQueue::oldest);
+    if let Some(key) = oldest.and_then(|slot| store.slots().live_key(slot)) {
+        end_life(store, parts, key);
     }
 }

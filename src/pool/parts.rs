@@ -217,9 +217,9 @@ impl Parts {
     }
 
     #[inline(always)]
-    pub(super) fn oldest_renewed(&mut self) {
+    pub(super) fn oldest_renewed(&mut self, next_oldest: usize) {
         if let Some(ages) = &mut self.state.ages {
-            ages.rotate();
+            ages.rotate_to(next_oldest);
         }
     }
 

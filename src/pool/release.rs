@@ -4,7 +4,7 @@ use super::Pool;
 use super::parts::{Parts, Route};
 use crate::handle::{Handle, Key};
 use crate::recipe::Recipe;
-use crate::slots::{Reuse, rarely};
+use crate::slots::Reuse;
 use crate::store::PoolStore;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
@@ -19,19 +19,17 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// ```
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<Tag>) -> bool {
-        let route = self.parts.release_route();
+        let (key, route) = (handle.key, self.parts.release_route());
         let object = if matches!(route, Route::Plain) {
-            self.store.release(handle.key, Reuse::Hand)
+            self.store.release(key, Reuse::Hand)
+        } else if matches!(route, Route::Listed) {
+            let Some(object) = self.store.release(key, Reuse::List) else { return false };
+            self.parts.list_idle(key.slot());
+            Some(object)
+        } else if matches!(route, Route::PastHand) {
+            self.store.release(key, Reuse::Masks)
         } else {
-            rarely();
-            match route {
-                Route::Listed => {
-                    let object = self.store.release(handle.key, Reuse::List);
-                    object.inspect(|_| self.parts.list_idle(handle.index()))
-                }
-                Route::PastHand => self.store.release(handle.key, Reuse::Masks),
-                _ => return self.release_with_parts(handle.key),
-            }
+            return self.release_with_parts(key);
         };
         let Some(object) = object else { return false };
         self.recipe.on_release(object);

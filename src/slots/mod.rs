@@ -177,7 +177,7 @@ impl Slots {
 /// Tells the compiler to lay this path out of the way of the loop around it.
 #[cold]
 #[inline]
-pub(crate) fn rarely() {}
+fn rarely() {}
 
 impl Clone for Slots {
     fn clone(&self) -> Self {

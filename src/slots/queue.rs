@@ -62,10 +62,17 @@ impl SlotQueue {
         }
     }
 
-    /// Makes the oldest slot the newest. The queue is not empty.
+    /// The oldest slot, and the one that follows it in the ring.
     #[inline(always)]
-    pub(crate) fn rotate(&mut self) {
-        self.oldest = self.links[self.oldest as usize].newer;
+    pub(crate) fn oldest_two(&self) -> Option<[usize; 2]> {
+        let oldest = self.oldest as usize;
+        self.links.get(oldest).map(|link| [oldest, link.newer as usize])
+    }
+
+    /// Turns the ring, so that `slot` is the oldest and those that were older are the newest.
+    #[inline(always)]
+    pub(crate) fn rotate_to(&mut self, slot: usize) {
+        self.oldest = slot as u32;
     }
 
     #[inline]

@@ -3,11 +3,10 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use scopeguard::{ScopeGuard, guard};
-
 use super::{PoolStore, place};
 use crate::handle::Key;
 use crate::slots::{Bits, ChosenLife, Reuse, Slots};
+use crate::unwind::OnPanic;
 
 /// An idle slot outside the hand.
 #[derive(Clone, Copy)]
@@ -74,14 +73,15 @@ impl<T> PoolStore<T> {
         &mut self,
         slot: usize,
         prepare: impl FnOnce(&mut T),
-        on_panic: impl FnOnce(&mut Self),
+        on_panic: impl FnMut(&mut Self),
     ) -> (Key, &mut T) {
-        let mut this = guard(self, on_panic);
-        let Self { slots, values } = &mut **this;
+        let guard = OnPanic { state: self, undo: on_panic };
+        let Self { slots, values } = &mut *guard.state;
         // SAFETY: `renew` calls this only once it has found the slot live, so it holds an object.
         let key = slots.renew(slot, || prepare(unsafe { &mut *place(values, slot) }));
+        mem::forget(guard);
         // SAFETY: the slot is live again, so it holds an object.
-        (key, unsafe { ScopeGuard::into_inner(this).value_mut(slot) })
+        (key, unsafe { self.value_mut(slot) })
     }
 
     /// Starts up to `count` lives and returns how many.
