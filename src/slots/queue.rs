@@ -1,4 +1,5 @@
 use alloc::vec::Vec;
+use core::hint::black_box;
 
 use super::try_lengthen;
 use crate::error::CapacityError;
@@ -66,7 +67,14 @@ impl SlotQueue {
     #[inline(always)]
     pub(crate) fn oldest_two(&self) -> Option<[usize; 2]> {
         let oldest = self.oldest as usize;
-        self.links.get(oldest).map(|link| [oldest, link.newer as usize])
+        let next = self.links.get(oldest)?.newer as usize;
+        // Slots mostly age in order. With a branch on that, the next call need not wait for this
+        // load; `black_box` keeps the compiler from merging the two arms.
+        if next == oldest + 1 {
+            Some([oldest, oldest + 1])
+        } else {
+            Some([oldest, black_box(next)])
+        }
     }
 
     /// Turns the ring, so that `slot` is the oldest and those that were older are the newest.
