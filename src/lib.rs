@@ -104,7 +104,7 @@ pub use scene::{PreloadError, Scene, SceneCache, SceneKey, SceneName, Superseded
 pub use secondary::SecondaryMap;
 
 // The code in these pages runs as doctests.
-#[cfg(all(doctest, feature = "serde", feature = "slotmap"))]
+#[cfg(all(doctest, feature = "rand", feature = "serde", feature = "slotmap"))]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/migration.md")]
 struct Guides;

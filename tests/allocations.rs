@@ -157,8 +157,7 @@ fn new_weights_allocate_nothing() {
 #[test]
 fn timers_allocate_once() {
     let mut pool = Pool::from_prefab(0, 100);
-    let (first, _) = pool.acquire().unwrap();
-    pool.release_after(first, 1);
+    pool.reserve_timers().unwrap();
     let mut pool = pool.clone();
     pool.trim(50);
     assert_no_allocation(|| {

@@ -191,10 +191,7 @@ fn effect_pools(lanes: usize) -> Result<PoolManager<Effect>> {
         // Effects are only for show, so when they run out the oldest is reused.
         let count = per_lane * lanes;
         let mut pool = Pool::from_prefab(prefab, count).with_recycling(count);
-        // A pool's first timer allocates, so set one now and not during play.
-        let (handle, _) = pool.acquire()?;
-        pool.release_after(handle, 1);
-        pool.release(handle);
+        pool.reserve_timers()?;
         effects.register_pool(name, pool)?;
     }
     Ok(effects)

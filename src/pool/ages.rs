@@ -43,7 +43,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Stops recycling and keeps the limit, so that an acquire at the limit fails. O(1).
     ///
     /// ```
-    /// let mut voices = spawnpool::Pool::from_prefab("hum", 1).with_recycling(1).without_recycling();
+    /// let voices = spawnpool::Pool::from_prefab("hum", 1).with_recycling(1);
+    /// let mut voices = voices.without_recycling();
     /// assert!(voices.acquire().is_ok() && voices.acquire().is_err());
     /// ```
     #[must_use]

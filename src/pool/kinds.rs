@@ -254,6 +254,9 @@ impl Kinds {
     /// Lists words until the list of `kind` has `count` objects, or all its idle ones.
     pub(super) fn list_at_least(&mut self, count: usize, kind: usize, slots: &Slots) {
         while self.list(kind).len() < count && self.groups[kind].unlisted > 0 {
+            // Jumping over closed words keeps this O(1) in a pool with a trimmed gap.
+            self.listed_words =
+                slots.next_usable_word(self.listed_words).expect("an object is unlisted");
             self.list_words(self.listed_words + 1, slots);
         }
     }

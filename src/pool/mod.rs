@@ -9,6 +9,7 @@ mod random;
 #[cfg(feature = "serde")]
 mod record;
 mod release;
+mod round_robin;
 mod scoped;
 mod timers;
 

@@ -5,11 +5,12 @@ use core::mem;
 use scopeguard::guard;
 
 use super::Pool;
-use super::parts::Pick;
+use super::parts::{Parts, Pick};
 use crate::error::CapacityError;
 use crate::handle::MAX_SLOTS;
 use crate::recipe::Recipe;
 use crate::slots::grown_storage;
+use crate::store::PoolStore;
 
 /// A rule for what storage becomes when it must grow by some slots.
 type Growth = fn(usize, usize) -> Result<usize, CapacityError>;
@@ -66,7 +67,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         // The parts catch up once at the end, also if dropping an object panics.
         let mut this = guard(self, |this| {
             this.parts.kinds_mut().into_iter().for_each(|kinds| kinds.regroup(this.store.slots()));
-            this.shrink_storage();
+            shrink_storage(&mut this.store, &mut this.parts);
             this.parts.timers_mut().shrink_to(this.store.storage());
         });
         let Self { store, parts, .. } = &mut **this;
@@ -150,11 +151,6 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         self.store.try_extend_to(grown)
     }
 
-    fn shrink_storage(&mut self) {
-        self.store.shrink_storage();
-        self.parts.edit().shrink_to(self.store.storage());
-    }
-
     /// A closed slot that has storage and is not worn out.
     fn spare_slot(&mut self) -> Result<usize, CapacityError> {
         let slot = self.store.first_closed();
@@ -198,31 +194,35 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         self.parts.edit().object_added(slot, kind);
     }
 
-    fn take_idle(&mut self, pick: Pick) -> T {
-        self.parts.edit().object_removed(pick);
-        self.store.take(pick.slot)
-    }
-
-    /// Destroys an object that an unpooled pool has just released.
-    #[inline(never)]
-    pub(super) fn destroy_released(&mut self, slot: usize) {
-        let kind = self.parts.kind_in(slot);
-        let position = self.parts.list(kind).len().saturating_sub(1);
-        let mut object = self.take_idle(Pick { slot, kind, position });
-        // Growth doubles, so waiting for three empty quarters keeps both amortised O(1).
-        if !self.store.slots().has_usable_from(self.store.storage() / 4) {
-            self.shrink_storage();
-        }
-        self.recipe.on_release(&mut object);
-    }
-
     /// Retires a worn-out slot, and moves its object to a fresh one. The limit counts objects, so
     /// the pool keeps its size.
     #[cold]
     pub(super) fn leave_worn_out_slot(&mut self, worn_out: Pick) -> Result<(), CapacityError> {
         let fresh = self.spare_slot()?;
-        let object = self.take_idle(worn_out);
+        let object = take_idle(&mut self.store, &mut self.parts, worn_out);
         self.put_idle(fresh, object, worn_out.kind);
         Ok(())
     }
+}
+
+fn take_idle<T>(store: &mut PoolStore<T>, parts: &mut Parts, pick: Pick) -> T {
+    parts.edit().object_removed(pick);
+    store.take(pick.slot)
+}
+
+/// Takes out the object that an unpooled pool has just released, and gives back unused storage.
+pub(super) fn take_released<T>(store: &mut PoolStore<T>, parts: &mut Parts, slot: usize) -> T {
+    let kind = parts.kind_in(slot);
+    let position = parts.list(kind).len().saturating_sub(1);
+    let object = take_idle(store, parts, Pick { slot, kind, position });
+    // Growth doubles, so waiting for three empty quarters keeps both amortised O(1).
+    if !store.slots().has_usable_from(store.storage() / 4) {
+        shrink_storage(store, parts);
+    }
+    object
+}
+
+fn shrink_storage<T>(store: &mut PoolStore<T>, parts: &mut Parts) {
+    store.shrink_storage();
+    parts.edit().shrink_to(store.storage());
 }

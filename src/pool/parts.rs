@@ -20,7 +20,7 @@ pub(super) struct Parts {
     listed_below: usize,
     /// The limit, or 0 while the recipe's weights are unread.
     room_below: usize,
-    /// The limit if an acquire there can reuse the oldest object in place, and otherwise `usize::MAX`.
+    /// The limit if an acquire there reuses the oldest object in place, or else `usize::MAX`.
     renews_from: usize,
     release_route: Route,
     state: State,

@@ -1,11 +1,13 @@
 //! Ending lives.
 
 use super::Pool;
+use super::objects::take_released;
 use super::parts::{Parts, Route};
 use crate::handle::{Handle, Key};
 use crate::recipe::Recipe;
 use crate::slots::Reuse;
-use crate::store::PoolStore;
+use crate::store::{PoolStore, Rejected};
+use crate::unwind::finish_despite_panic;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Makes a live object idle and its handle stale. False if `handle` is not live, so a double
@@ -42,9 +44,15 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         if self.parts.pooled {
             self.recipe.on_release(object);
         } else {
-            self.destroy_released(key.slot());
+            self.release_unpooled(key.slot());
         }
         true
+    }
+
+    /// Kept apart so that the stack has room for an object only when one is destroyed.
+    #[inline(never)]
+    fn release_unpooled(&mut self, slot: usize) {
+        self.recipe.on_release(&mut take_released(&mut self.store, &mut self.parts, slot));
     }
 
     /// Releases each live handle, and returns how many there were. O(1) each.
@@ -72,30 +80,12 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<Tag>, &mut T) -> bool) {
-        if !self.parts.pooled {
-            return self.retain_unpooled(&mut keep);
-        }
         let Self { store, recipe, parts, .. } = self;
         store.retain(
-            parts.reuse(),
             |key, object| keep(key.tagged(), object),
             |object| recipe.on_release(object),
-            |released| {
-                if parts.release_route() >= Route::Listed {
-                    released.iter().for_each(|&slot| parts.life_ended(slot as usize));
-                }
-            },
+            |rejected| end_lives(parts, rejected),
         );
-    }
-
-    /// One release at a time, because each destroys its object and may shrink the storage.
-    #[inline(never)]
-    fn retain_unpooled(&mut self, keep: &mut impl FnMut(Handle<Tag>, &mut T) -> bool) {
-        let mut next = 0;
-        while let Some(key) = self.store.find(next, |key, object| !keep(key.tagged(), object)) {
-            next = key.slot() + 1;
-            self.release_with_parts(key);
-        }
     }
 
     /// Releases every live object, and returns how many there were. O(1), or O(kinds) in a mix. If
@@ -152,4 +142,29 @@ pub(super) fn end_life<'a, T>(
     let object = store.release(key, parts.reuse())?;
     parts.life_ended(key.slot());
     Some(object)
+}
+
+/// Ends the lives that `retain` rejected, whose release hooks have run.
+#[inline(never)]
+fn end_lives<T>(parts: &mut Parts, rejected: Rejected<'_, PoolStore<T>>) {
+    if !parts.pooled {
+        return destroy_each(parts, rejected);
+    }
+    let slots = rejected.release(parts.reuse());
+    if parts.release_route() >= Route::Listed {
+        slots.iter().for_each(|&slot| parts.life_ended(slot as usize));
+    }
+}
+
+/// One at a time, because each may shrink the storage.
+#[inline(never)]
+fn destroy_each<T>(parts: &mut Parts, rejected: Rejected<'_, PoolStore<T>>) {
+    let (store, slots) = rejected.into_parts();
+    finish_despite_panic((store, parts, slots.iter()), |(store, parts, slots)| {
+        for &slot in slots {
+            let key = store.slots().live_key(slot as usize).expect("a rejected slot is live");
+            end_life(store, parts, key);
+            drop(take_released(store, parts, key.slot()));
+        }
+    });
 }

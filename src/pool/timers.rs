@@ -13,7 +13,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Releases a live object once `ticks` more ticks have passed; 0 counts as 1. This replaces
     /// any timer it had, and an early release cancels it. False if `handle` is not live.
     ///
-    /// O(1), after a first call that allocates 8.3 bytes a slot.
+    /// O(1), after a first call that allocates 8.3 bytes a slot, unless
+    /// [`reserve_timers`](Self::reserve_timers) has.
     ///
     /// ```
     /// let mut sparks = spawnpool::Pool::from_prefab("spark", 4);
@@ -25,8 +26,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// ```
     ///
     /// # Panics
-    /// If that memory is not there. The checked twin is
-    /// [`try_release_after`](Self::try_release_after).
+    /// If that memory is not there. [`try_release_after`](Self::try_release_after) returns the
+    /// error instead.
     #[inline(always)]
     #[track_caller]
     pub fn release_after(&mut self, handle: Handle<Tag>, ticks: u32) -> bool {
@@ -50,6 +51,22 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         self.store.check(handle.key).map_err(UpdateError::Lookup)?;
         let timers = self.parts.timers_mut();
         timers.set(handle.key, ticks.max(1), self.store.storage()).map_err(UpdateError::Capacity)
+    }
+
+    /// Allocates the timers of the objects that are built, so that the first
+    /// [`release_after`](Self::release_after) need not. O(capacity).
+    ///
+    /// ```
+    /// let mut sparks = spawnpool::Pool::from_prefab("spark", 10_000);
+    /// sparks.reserve_timers()?; // while the stage loads, not in its first frame
+    /// # Ok::<(), spawnpool::CapacityError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If that memory is not there.
+    pub fn reserve_timers(&mut self) -> Result<(), CapacityError> {
+        let (storage, timers) = (self.store.storage(), self.parts.timers_mut());
+        if timers.lives.len() < storage { timers.try_cover(storage) } else { Ok(()) }
     }
 
     /// Cancels a live object's timer, and says whether it had one. O(1).

@@ -1,4 +1,4 @@
-//! What every layer needs to describe itself to a save. The `save` module puts the records together.
+//! What every layer needs to describe itself to a save. `save` puts the records together.
 
 mod error;
 mod list;

@@ -53,7 +53,7 @@ type ParsedCache<S> = CacheRecord<List<EntryRecord<SceneKey, S>>>;
 pub struct SavedScenes<S>(Envelope<ParsedCache<S>, ParsedCache<S>>);
 
 impl<S> SavedScenes<S> {
-    /// Checks the save and builds the cache. Takes constant time for each scene.
+    /// Checks the save and builds the cache. O(scenes).
     ///
     /// # Errors
     /// If the save has an unknown format version or contradicts itself, or there is no memory.

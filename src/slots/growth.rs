@@ -185,10 +185,15 @@ impl Slots {
         self.usable_mask(slot / WORD) & bit(slot) != 0
     }
 
+    /// The first word from `index` on with a usable slot. O(1).
+    pub(crate) fn next_usable_word(&self, index: usize) -> Option<usize> {
+        self.usable_words.first_from(index)
+    }
+
     /// Whether any slot from `start` up is usable. O(1).
     pub(crate) fn has_usable_from(&self, start: usize) -> bool {
         self.usable_mask(start / WORD) & bits_from(start) != 0
-            || self.usable_words.first_from(start / WORD + 1).is_some()
+            || self.next_usable_word(start / WORD + 1).is_some()
     }
 
     /// The slots in `0..end` whose bits are set in `mask_of` their word's index.

@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::bits::{Bits, WORD, bits_from, low_bits};
 use super::{Slots, Word, rarely};
 
-/// How many words a sweep skips at a time where all are empty.
+/// How many words a walk skips at a time where all are empty.
 const LEAP: usize = 16;
 
 impl Slots {

@@ -41,7 +41,7 @@ impl Slots {
     /// The next word with a usable slot. If there is none, the watermark goes to the top.
     #[cold]
     fn skip_closed_words(&mut self) -> Option<usize> {
-        let found = self.usable_words.first_from(self.watermark / WORD);
+        let found = self.next_usable_word(self.watermark / WORD);
         if found.is_none() {
             self.idle_words.admit(self.watermark / WORD..self.words.len());
             self.watermark = self.words.len() * WORD;

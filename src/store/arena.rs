@@ -120,10 +120,23 @@ impl<T> ArenaStore<T> {
     /// Drops the values that `keep` rejects.
     #[inline(always)]
     pub(crate) fn retain(&mut self, keep: impl FnMut(Key, &mut T) -> bool) {
-        // SAFETY: `judge` passes each rejected value once, and releases its slot before anything
+        // SAFETY: `judge` passes each rejected value once, and its slot is released before anything
         // else can reach the store, even if this drop panics.
         let dispose = |value| unsafe { ptr::drop_in_place(value) };
-        self.judge(Reuse::Hand, keep, dispose, |_| {});
+        self.judge(keep, dispose, |rejected| _ = rejected.release(Reuse::Hand));
+    }
+
+    /// The first live key from slot `start` on that `wanted` accepts.
+    #[inline]
+    pub(crate) fn find(
+        &mut self,
+        start: usize,
+        mut wanted: impl FnMut(Key, &mut T) -> bool,
+    ) -> Option<Key> {
+        let Self { slots, values } = self;
+        // SAFETY: `find_live` shows only live slots, and each of those holds a value.
+        let accept = |slot| unsafe { wanted(slots.key_unchecked(slot), &mut *place(values, slot)) };
+        slots.live_key(slots.find_live(start, accept)?)
     }
 
     /// Makes the idle `slot` the next to be filled.

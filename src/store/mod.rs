@@ -19,6 +19,7 @@ use core::mem::{self, MaybeUninit};
 pub(crate) use iter::{Entries, EntriesMut};
 pub(crate) use pool::Choice;
 use prefetch::{prefetch, prefetch_whole};
+pub(crate) use retain::Rejected;
 
 use crate::error::{CapacityError, LookupError};
 use crate::handle::{Key, MAX_SLOTS};
@@ -138,19 +139,6 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
     fn end_life(&mut self, key: Key, reuse: Reuse) -> bool {
         let values = &self.values;
         self.slots.release(key, reuse, || prefetch_whole(values.as_ptr().wrapping_add(key.slot())))
-    }
-
-    /// The first live key from slot `start` on that `wanted` accepts.
-    #[inline]
-    pub(crate) fn find(
-        &mut self,
-        start: usize,
-        mut wanted: impl FnMut(Key, &mut T) -> bool,
-    ) -> Option<Key> {
-        let Self { slots, values } = self;
-        // SAFETY: `find_live` shows only live slots, and each of those holds a value.
-        let accept = |slot| unsafe { wanted(slots.key_unchecked(slot), &mut *place(values, slot)) };
-        slots.live_key(slots.find_live(start, accept)?)
     }
 
     /// Starts loading what a lookup of `key` will read.

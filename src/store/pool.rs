@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::{PoolStore, place};
+use super::{PoolStore, Rejected, place};
 use crate::handle::Key;
 use crate::slots::{Bits, ChosenLife, Reuse, Slots};
 use crate::unwind::OnPanic;
@@ -112,18 +112,17 @@ impl<T> PoolStore<T> {
         unsafe { self.value_mut(slot) }
     }
 
-    /// Shows each live object to `keep`, and each that it rejects to `tidy`. Those are released a
-    /// word at a time, and then shown to `released`.
+    /// Shows each live object to `keep`, and each that it rejects to `tidy`. Those go to `release`
+    /// in batches, also after a panic.
     #[inline(always)]
     pub(crate) fn retain(
         &mut self,
-        reuse: Reuse,
         keep: impl FnMut(Key, &mut T) -> bool,
         mut tidy: impl FnMut(&mut T),
-        released: impl FnMut(&[u32]),
+        release: impl FnMut(Rejected<'_, Self>),
     ) {
         // SAFETY: `judge` passes a pointer to a live object that nothing else borrows.
-        self.judge(reuse, keep, |object| tidy(unsafe { &mut *object }), released);
+        self.judge(keep, |object| tidy(unsafe { &mut *object }), release);
     }
 
     /// Opens the closed `slot` with an idle object in it.

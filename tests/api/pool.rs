@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use spawnpool::{
-    AcquireError, CapacityError, FnPool, MAX_SLOTS, Pool, Prefab, PrefabError, Recipe,
+    AcquireError, CapacityError, FnPool, Handle, MAX_SLOTS, Pool, Prefab, PrefabError, Recipe,
 };
 
 fn census(pool: &mut Pool<char>) -> String {
@@ -93,6 +93,28 @@ fn trimming_moves_idle_objects_down_and_keeps_handles_stale() {
     assert_eq!(pool.acquire().unwrap().0.index(), 0);
     pool.acquire_many(1500, |_, _| {}).unwrap();
     assert!(old.iter().all(|&handle| !pool.contains_key(handle)));
+}
+
+#[test]
+fn every_order_finds_the_objects_across_a_trimmed_gap() {
+    const LAST: usize = 9999;
+    let orders: [fn(&mut Pool<u8>) -> bool; 3] = [
+        |pool| pool.acquire().is_ok(),
+        |pool| pool.acquire_next().is_ok(),
+        |pool| pool.acquire_random_with(|_| 0).is_ok(),
+    ];
+    for kinds in [&[0][..], &[0, 1]] {
+        let mut pool = Pool::from_prefabs(kinds.iter().copied(), LAST + 1).unwrap();
+        pool.acquire_many(LAST + 1, |_, _| {}).unwrap();
+        pool.retain(|handle, _| [0, LAST].contains(&handle.index()));
+        pool.trim(0);
+        for acquire in orders {
+            pool.recall_all();
+            assert!(acquire(&mut pool) && acquire(&mut pool));
+            assert!(pool.keys().map(Handle::index).eq([0, LAST]));
+            pool.check_invariants();
+        }
+    }
 }
 
 #[test]
