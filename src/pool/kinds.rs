@@ -88,7 +88,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// Sets each kind's spawn odds for the lives that start from now on. They stand in for the
-    /// recipe's for as long as it has this many kinds. O(kinds), and it allocates nothing.
+    /// recipe's for as long as it has this many kinds, and change nothing in a pool of one kind.
+    /// O(kinds), and it allocates nothing.
     ///
     /// ```
     /// let mut enemies = spawnpool::Pool::from_prefabs(["bat", "ogre"], 10)?;

@@ -97,7 +97,7 @@ impl LiveWords<'_> {
             *next = index + 1;
             let base = index * WORD;
             if !is_gapless(mask) {
-                return Some(Stretch { base, packed_end: 0, mask });
+                return Some(Stretch { base, packed_last: 0, mask });
             }
             let mut end = base + mask.trailing_ones() as usize;
             while end == *next * WORD && end - base < most {
@@ -109,7 +109,7 @@ impl LiveWords<'_> {
                 *next += 1;
             }
             if end > base {
-                return Some(Stretch { base, packed_end: end, mask: 1 });
+                return Some(Stretch { base, packed_last: end - 1, mask: 1 });
             }
         }
     }
@@ -129,12 +129,12 @@ fn is_gapless(mask: u64) -> bool {
     mask & mask.wrapping_add(1) == 0
 }
 
-/// Some live slots: either all from `base` to `packed_end`, or those of one word's `mask`. One loop
-/// walks both forms, by counting up to `packed_end` and then moving to the mask's next bit.
+/// Some live slots: either all from `base` to `packed_last`, or those of one word's `mask`. One
+/// loop walks both forms, by counting up to `packed_last` and then moving to the mask's next bit.
 pub(crate) struct Stretch {
     pub(crate) base: usize,
-    /// 0 if the slots are those of `mask`.
-    pub(crate) packed_end: usize,
+    /// 0 unless the slots are packed.
+    pub(crate) packed_last: usize,
     /// 1 if the slots are packed.
     pub(crate) mask: u64,
 }

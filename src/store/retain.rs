@@ -31,10 +31,11 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
         while let Some(stretch) =
             waiting.store.slots.live_words().next_stretch(&mut next_word, BATCH)
         {
-            let Stretch { base, packed_end, mask: mut rest } = stretch;
+            let Stretch { base, packed_last, mask: mut rest } = stretch;
             let Self { slots, values } = &mut *waiting.store;
             let (values, mut slot) =
                 (values.as_mut_ptr() as *mut T, base + rest.trailing_zeros() as usize);
+            rest &= rest - 1;
             loop {
                 // SAFETY: a stretch has only live slots, and those hold values.
                 let (key, value) = unsafe { (slots.key_unchecked(slot), values.add(slot)) };
@@ -50,13 +51,13 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
                 if is_rejected {
                     dispose(value);
                 }
-                slot += 1;
-                if slot >= packed_end {
-                    rest &= rest - 1;
-                    if rest == 0 {
-                        break;
-                    }
+                if slot < packed_last {
+                    slot += 1;
+                } else if rest != 0 {
                     slot = base + rest.trailing_zeros() as usize;
+                    rest &= rest - 1;
+                } else {
+                    break;
                 }
             }
             if waiting.len >= BATCH {
