@@ -56,7 +56,10 @@ impl WordSet {
     /// [admitted](Self::admit) again, in order.
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.nodes[self.top..].fill(0);
+        // An empty `fill` still calls `memset`, which is slow on an empty `Vec`'s pointer.
+        if !self.nodes.is_empty() {
+            self.nodes[self.top..].fill(0);
+        }
         (self.few, self.lowest_leaf) = (0, self.nodes.len());
     }
 
