@@ -23,6 +23,8 @@ pub(super) struct Parts {
     /// The limit if an acquire there reuses the oldest object in place, or else `usize::MAX`.
     renews_from: usize,
     release_route: Route,
+    /// Whether the route is plain. Without it the tests of the route compile to an indirect jump.
+    releases_to_hand: bool,
     state: State,
 }
 
@@ -103,6 +105,7 @@ impl Parts {
             room_below: 0,
             renews_from: 0,
             release_route: Route::General,
+            releases_to_hand: false,
             state,
         };
         parts.update_flags();
@@ -129,6 +132,7 @@ impl Parts {
             () if self.robin.start() > 0 => Route::PastHand,
             () => Route::Plain,
         };
+        self.releases_to_hand = self.release_route == Route::Plain;
         self.room_below = if weights_unread { 0 } else { limit };
         self.plain_below = if self.release_route <= Route::PastHand { self.room_below } else { 0 };
         self.listed_below = if self.release_route == Route::Listed { self.room_below } else { 0 };
@@ -157,6 +161,11 @@ impl Parts {
     #[inline(always)]
     pub(super) fn release_route(&self) -> Route {
         self.release_route
+    }
+
+    #[inline(always)]
+    pub(super) fn releases_to_hand(&self) -> bool {
+        self.releases_to_hand
     }
 
     /// Like `is_plain_with`, once round robin has begun.

@@ -22,7 +22,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<Tag>) -> bool {
         let (key, route) = (handle.key, self.parts.release_route());
-        let object = if matches!(route, Route::Plain) {
+        let object = if self.parts.releases_to_hand() {
             self.store.release(key, Reuse::Hand)
         } else if matches!(route, Route::Listed) {
             let Some(object) = self.store.release(key, Reuse::List) else { return false };
