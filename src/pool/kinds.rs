@@ -130,8 +130,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 
     #[cold]
     fn read_weights_now(&mut self) -> Result<(), CapacityError> {
-        let weights = Some(self.recipe.weights()).filter(|weights| !weights.is_empty());
-        let (weights, mut parts) = (weights.unwrap_or(&[1]), self.parts.edit());
+        let (weights, mut parts) = (or_one_kind(self.recipe.weights()), self.parts.edit());
         if let Some(kinds) = &mut parts.kinds {
             kinds.follow_recipe(weights)?;
         } else if weights.len() > 1 {
@@ -164,6 +163,11 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             *self.store.object_mut(pick.slot) = built;
         }
     }
+}
+
+/// A recipe that gives no weights has one kind.
+pub(super) fn or_one_kind(weights: &[u32]) -> &[u32] {
+    if weights.is_empty() { &[1] } else { weights }
 }
 
 /// One kind's stretch of [`Kinds::lists`]. It has room for all the kind's objects, and its list of

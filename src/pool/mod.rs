@@ -150,9 +150,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         &self.recipe
     }
 
-    /// The recipe, to change for the lives that start from now on. O(1); the next acquire then
-    /// reads its weights again, in O(kinds), or in O(capacity) if a pool of one kind has become a
-    /// mix.
+    /// The recipe, to change for the lives that start from now on. The next acquire, or the next
+    /// call of this, reads its weights again: in O(kinds), or in O(capacity) if a pool of one kind
+    /// has become a mix.
     ///
     /// ```
     /// use spawnpool::{Pool, Prefab};
@@ -163,9 +163,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn recipe_mut(&mut self) -> &mut R {
-        // Weights that an earlier change made void must not return with the old number of kinds.
-        let is_overridden = self.chosen_weights().is_some();
-        self.parts.kinds_mut().into_iter().for_each(|kinds| kinds.odds.overridden = is_overridden);
+        // Each change is read, as it is in a save made between two of them. If memory is short,
+        // the next acquire says so.
+        _ = self.read_weights();
         self.parts.edit().weights_unread = true;
         &mut self.recipe
     }

@@ -107,8 +107,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         self.trim(0);
     }
 
-    /// Replaces this pool with `next`, taking its objects, recipe, limit and statistics. Live
-    /// objects of both pools are released first, and the handles of both stay stale. O(capacity).
+    /// Replaces this pool with `next`, taking its objects, recipe, limit, recycling and statistics.
+    /// Live objects of both pools are released first, and the handles of both stay stale.
+    /// O(capacity).
     ///
     /// Assigning with `=` instead would let an old handle name a new object.
     ///
@@ -125,6 +126,10 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         next.recall_all();
         self.clear();
         next.store.inherit(&self.store);
+        // Or every short stage would deal the start of a round, which lacks the rare kinds.
+        if let (Some(new), Some(old)) = (next.parts.kinds_mut(), &self.parts.kinds) {
+            new.odds.continue_from(&old.odds);
+        }
         drop(mem::replace(self, next.with_tag()));
     }
 

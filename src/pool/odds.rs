@@ -7,6 +7,9 @@ use crate::error::CapacityError;
 /// A round of at most this many deals is worked out ahead.
 const LONGEST_TABLE: usize = 256;
 
+/// 2^64 divided by the golden ratio, which spreads nearby counts far apart.
+const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
+
 /// The weights, in lowest terms, are *shares*. A *round* deals each kind once for each of its
 /// shares.
 #[derive(Default)]
@@ -21,7 +24,7 @@ pub(super) struct Odds {
     is_even: bool,
     /// The kinds of one round in order, or empty if the round is long.
     table: Vec<u32>,
-    /// How many deals came before this round.
+    /// The count of deals at the start of this round.
     round_start: u64,
     /// The next deal of this round.
     next: usize,
@@ -45,12 +48,12 @@ impl Odds {
         &self.weights
     }
 
-    /// `weights` is not empty. The count of deals goes on, so that weights which change every frame
-    /// do not deal the start of a round again and again.
+    /// `weights` is not empty.
     pub(super) fn set(&mut self, weights: &[u32]) {
         if self.weights == weights {
             return;
         }
+        let dealt = self.dealt_under(weights);
         self.weights.clear();
         self.weights.extend(weights);
         self.share_ends.clear();
@@ -66,12 +69,22 @@ impl Odds {
                 self.table.push(self.work_out_deal(deal) as u32);
             }
         }
-        self.set_dealt(self.dealt());
+        self.set_dealt(dealt);
     }
 
-    /// How many kinds have been dealt.
-    pub(super) fn dealt(&self) -> u64 {
-        self.round_start.wrapping_add(self.next as u64)
+    /// The count of deals that dealing by `weights` goes on from.
+    ///
+    /// New weights start at a scrambled count. If they kept it, short waves that take turns would
+    /// each deal the same part of their round every time, and a rare kind might never come up.
+    pub(super) fn dealt_under(&self, weights: &[u32]) -> u64 {
+        let dealt = self.round_start.wrapping_add(self.next as u64);
+        // 48 bits, which every save format holds exactly.
+        if self.weights == weights { dealt } else { dealt.wrapping_mul(SCRAMBLE) >> 16 }
+    }
+
+    /// Goes on with the deal of the pool that this one replaces.
+    pub(super) fn continue_from(&mut self, old: &Self) {
+        self.set_dealt(old.dealt_under(&self.weights));
     }
 
     pub(super) fn set_dealt(&mut self, dealt: u64) {

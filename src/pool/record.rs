@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 
 use super::Pool;
-use super::kinds::{ALL_WORDS, Kinds};
+use super::kinds::{ALL_WORDS, Kinds, or_one_kind};
 use super::parts::Parts;
 use crate::handle::{Key, MAX_SLOTS};
 use crate::recipe::Recipe;
@@ -96,7 +96,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         MixRecord {
             recipe_kinds: self.kind_count() as u32,
             weights: self.chosen_weights().map(|chosen| List(chosen.into())),
-            dealt: kinds.odds.dealt(),
+            dealt: kinds.odds.dealt_under(or_one_kind(self.weights())),
             listed_words: listed_words as u32,
             listed: listed.collect(),
             turns: turns.collect(),
@@ -185,7 +185,7 @@ impl PartsRecord {
     ) -> Result<Kinds, LoadError> {
         let (found, due) = (self.kinds.len(), slots.usable_len());
         ensure!(found == due, "{found} objects have a kind, but there are {due}");
-        let weights = if weights.is_empty() { &[1] } else { weights };
+        let weights = or_one_kind(weights);
         let groups = self.mix.as_ref().map_or(weights.len(), |mix| mix.turns.len());
         let taken_away = self.mix.as_ref().map_or(groups, |mix| mix.recipe_kinds as usize)..groups;
 

@@ -24,7 +24,7 @@ fn mix(weights: &[u32], count: usize) -> Pool<usize> {
 /// Something that happens after each spawn, given the new handle and how many came before it.
 type Upkeep = fn(&mut Pool<usize>, Handle<usize>, usize);
 
-const UPKEEPS: [Upkeep; 6] = [
+const UPKEEPS: [Upkeep; 7] = [
     |_, _, _| {},
     |pool, handle, _| _ = pool.release(handle),
     |pool, handle, _| _ = (pool.release_after(handle, 3), pool.tick()),
@@ -35,6 +35,7 @@ const UPKEEPS: [Upkeep; 6] = [
         pool.trim(life % 2);
     },
     |pool, _, _| pool.clear(),
+    |pool, _, _| pool.rebuild(mix(&WEIGHTS, 2)),
 ];
 
 /// How many lives of each kind `spawn` starts, in each of many pools.
@@ -116,6 +117,27 @@ fn weights_that_change_before_every_spawn_are_still_followed() {
         shares.iter().zip(WEIGHTS).all(|(&share, weight)| share.abs_diff(weight as usize) <= 3),
         "{counts:?}"
     );
+}
+
+#[test]
+fn short_waves_that_take_turns_each_follow_their_own_weights() {
+    type Change = fn(&mut Pool<usize>, &[u32]);
+    let changes: [Change; 3] = [
+        |pool, weights| pool.set_weights(weights).unwrap(),
+        |pool, weights| *pool.recipe_mut() = mix(weights, 0).recipe().clone(),
+        |pool, weights| pool.rebuild(mix(weights, 3)),
+    ];
+    let waves = [WEIGHTS, [30, 50, 20]];
+    for (change, wave_len) in changes.into_iter().flat_map(|c| [1, 2, 5, 10, 25].map(|n| (c, n))) {
+        let (mut pool, mut counts) = (mix(&WEIGHTS, 3), [[0; 3]; 2]);
+        for wave in (0..2).cycle().take(2 * LIVES / wave_len) {
+            change(&mut pool, &waves[wave]);
+            (0..wave_len).for_each(|_| counts[wave][*pool.scoped().unwrap()] += 1);
+        }
+        for (counts, weights) in counts.iter().zip(&waves) {
+            assert!(chi_square(counts, weights) < CHI_SQUARE_LIMIT, "{wave_len}: {counts:?}");
+        }
+    }
 }
 
 #[test]
