@@ -90,6 +90,9 @@ impl<T, Tag> Arena<T, Tag> {
     /// this arena has not issued yet, such as another arena's. If the slot holds an earlier life,
     /// that life ends. Returns the value that the slot held, if any. O(1), plus any growth.
     ///
+    /// Once it has taken a handle that it did not issue, the arena remembers every slot's exact
+    /// generation, so `shrink_to_fit` may keep up to 8 bytes for each slot that it gives back.
+    ///
     /// ```
     /// use spawnpool::Arena;
     ///

@@ -32,7 +32,7 @@ use crate::store::ArenaStore;
 /// ```
 /// use spawnpool::Arena;
 ///
-/// let mut names = Arena::with_capacity(1);
+/// let mut names = Arena::new();
 /// let bat = names.insert("bat");
 /// names[bat] = "giant bat";
 /// assert_eq!(names.remove(bat), Some("giant bat"));

@@ -41,14 +41,14 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[inline(always)]
     pub fn acquire(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         let live = self.len();
-        if self.parts.is_plain_with(live) {
+        if self.parts.is_plain_at(live) {
             if self.store.ready_hand() {
                 let Self { store, recipe, parts, .. } = self;
                 let (key, object) = store.acquire(|object| begin_life(recipe, object, 0));
                 parts.note_peak(live + 1);
                 return Ok((key.tagged(), object));
             }
-        } else if self.parts.renews_with(live) {
+        } else if self.parts.renews_at(live) {
             if let Some(oldest) = self.renewable_oldest() {
                 return Ok(self.renew(oldest));
             }
@@ -58,6 +58,9 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 
     /// Acquires `count` objects and passes each to `init`, 64 at a time where it can. O(count),
     /// amortised when the pool grows. If `init` panics, the objects before that one stay live.
+    ///
+    /// One call may recycle several objects, and [`next_recycled`](Self::next_recycled) names only
+    /// the first. To see each, acquire one at a time.
     ///
     /// ```
     /// let mut sparks = spawnpool::Pool::from_prefab(0.0, 100);
@@ -83,7 +86,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         let mut left = count;
         loop {
             // In a batch, a panic in `init` would leave a life begun that no release hook ends.
-            if self.parts.is_plain_with(self.len()) && !R::HAS_RELEASE_HOOK {
+            if self.parts.is_plain_at(self.len()) && !R::HAS_RELEASE_HOOK {
                 left -= self.acquire_idle(left, &mut init);
             }
             if left == 0 {
@@ -106,11 +109,11 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         })
     }
 
-    /// `acquire` for a mix. It makes no call but the last, so that it saves no registers.
+    /// `acquire` for a mix. Its only call is a tail call, so it needs no stack frame.
     #[inline(never)]
     fn acquire_dealt(&mut self) -> Acquired<'_, T, Tag> {
         let live = self.len();
-        let kinds = self.parts.kinds.as_ref().filter(|_| self.parts.is_only_listed_with(live));
+        let kinds = self.parts.kinds.as_ref().filter(|_| self.parts.is_only_listed_at(live));
         if let Some((slot, kind)) = kinds.and_then(Kinds::dealt_slot) {
             if self.store.is_ready(Choice::Listed(slot)) {
                 let Self { store, recipe, parts, .. } = self;
@@ -129,7 +132,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// ends as `acquire_in_any_state` would.
     #[inline(never)]
     fn acquire_with_parts(&mut self) -> Acquired<'_, T, Tag> {
-        if self.parts.has_room_with(self.len()) {
+        if self.parts.has_room_at(self.len()) {
             let kind = self.next_dealt();
             if let Some(pick) = Pick::last_of(self.parts.list(kind), kind) {
                 if self.store.is_ready(Choice::Listed(pick.slot)) {
@@ -151,7 +154,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         order: Order,
     ) -> Acquired<'_, T, Tag> {
         self.read_weights()?;
-        if order == Order::Packed && self.parts.renews_with(self.len()) {
+        if order == Order::Packed && self.parts.renews_at(self.len()) {
             if let Some(oldest) = self.renewable_oldest() {
                 return Ok(self.renew(oldest));
             }

@@ -13,7 +13,7 @@ use crate::slots::{Bits, Slots, WORD, try_lengthen};
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Like [`acquire`](Self::acquire), for one kind, even if its weight is 0. It does not count
-    /// towards the odds. The same cost.
+    /// towards the odds. O(1), amortised as for `acquire`.
     ///
     /// ```
     /// use spawnpool::{Pool, Prefab};
@@ -141,6 +141,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             self.store.empty_hand();
             (parts.kinds, parts.random) = (Some(kinds), Default::default());
         }
+        parts.pooled = self.recipe.is_pooled();
         parts.weights_unread = false;
         Ok(())
     }

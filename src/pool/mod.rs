@@ -152,7 +152,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 
     /// The recipe, to change for the lives that start from now on. The next acquire, or the next
     /// call of this, reads its weights again: in O(kinds), or in O(capacity) if a pool of one kind
-    /// has become a mix.
+    /// has become a mix. Objects of a kind that it no longer has are turned into other kinds as
+    /// those run out, and until then no random pick takes them.
     ///
     /// ```
     /// use spawnpool::{Pool, Prefab};

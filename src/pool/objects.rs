@@ -67,7 +67,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         // The parts catch up once at the end, also if dropping an object panics.
         let mut this = guard(self, |this| {
             this.parts.kinds_mut().into_iter().for_each(|kinds| kinds.regroup(this.store.slots()));
-            shrink_storage(&mut this.store, &mut this.parts);
+            this.store.shrink_storage();
+            this.parts.edit().shrink_to(this.store.storage());
             this.parts.timers_mut().shrink_to(this.store.storage());
         });
         let Self { store, parts, .. } = &mut **this;
@@ -222,12 +223,8 @@ pub(super) fn take_released<T>(store: &mut PoolStore<T>, parts: &mut Parts, slot
     let object = take_idle(store, parts, Pick { slot, kind, position });
     // Growth doubles, so waiting for three empty quarters keeps both amortised O(1).
     if !store.slots().has_usable_from(store.storage() / 4) {
-        shrink_storage(store, parts);
+        store.shrink_values();
+        parts.edit().shrink_to(store.storage());
     }
     object
-}
-
-fn shrink_storage<T>(store: &mut PoolStore<T>, parts: &mut Parts) {
-    store.shrink_storage();
-    parts.edit().shrink_to(store.storage());
 }

@@ -78,7 +78,7 @@ pub(super) enum Route {
     /// The slot may go to the hand.
     Plain,
     /// Round robin is in use, and has no use for the hand.
-    PastHand,
+    BypassHand,
     /// The slot goes to a list of idle slots.
     Listed,
     /// The pool recycles or is unpooled.
@@ -129,32 +129,33 @@ impl Parts {
         self.release_route = match () {
             () if self.ages.is_some() || !pooled => Route::General,
             () if self.lists_idle() => Route::Listed,
-            () if self.robin.start() > 0 => Route::PastHand,
+            () if self.robin.start() > 0 => Route::BypassHand,
             () => Route::Plain,
         };
         self.releases_to_hand = self.release_route == Route::Plain;
         self.room_below = if weights_unread { 0 } else { limit };
-        self.plain_below = if self.release_route <= Route::PastHand { self.room_below } else { 0 };
+        self.plain_below =
+            if self.release_route <= Route::BypassHand { self.room_below } else { 0 };
         self.listed_below = if self.release_route == Route::Listed { self.room_below } else { 0 };
         let renews = self.ages.is_some() && self.kinds.is_none() && pooled && !weights_unread;
         self.renews_from = if renews { limit } else { usize::MAX };
     }
 
-    /// Whether one more life can start with no part hearing of it.
+    /// Whether, at this live count, one more life can start with no part hearing of it.
     #[inline(always)]
-    pub(super) fn is_plain_with(&self, live: usize) -> bool {
+    pub(super) fn is_plain_at(&self, live: usize) -> bool {
         live < self.plain_below
     }
 
     /// Whether one more life can start without ending another or reading the recipe.
     #[inline(always)]
-    pub(super) fn has_room_with(&self, live: usize) -> bool {
+    pub(super) fn has_room_at(&self, live: usize) -> bool {
         live < self.room_below
     }
 
     /// Whether the next acquire reuses the oldest object in place.
     #[inline(always)]
-    pub(super) fn renews_with(&self, live: usize) -> bool {
+    pub(super) fn renews_at(&self, live: usize) -> bool {
         live >= self.renews_from
     }
 
@@ -168,15 +169,15 @@ impl Parts {
         self.releases_to_hand
     }
 
-    /// Like `is_plain_with`, once round robin has begun.
+    /// Like `is_plain_at`, once round robin has begun.
     #[inline(always)]
-    pub(super) fn is_plain_round_robin_with(&self, live: usize) -> bool {
-        self.is_plain_with(live) && self.release_route == Route::PastHand
+    pub(super) fn is_plain_round_robin_at(&self, live: usize) -> bool {
+        self.is_plain_at(live) && self.release_route == Route::BypassHand
     }
 
-    /// Like `has_room_with`, if only the lists of idle slots need to hear of a life's start.
+    /// Like `has_room_at`, if only the lists of idle slots need to hear of a life's start.
     #[inline(always)]
-    pub(super) fn is_only_listed_with(&self, live: usize) -> bool {
+    pub(super) fn is_only_listed_at(&self, live: usize) -> bool {
         live < self.listed_below
     }
 

@@ -63,7 +63,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     ) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         // The answers come first, so that a bad one recycles and builds nothing.
         let (live, mut ask) = (self.len(), |count| checked_answer(&mut pick, count));
-        let has_room = self.parts.has_room_with(live);
+        let has_room = self.parts.has_room_at(live);
         if !has_room {
             self.read_weights()?;
             self.victim()?;
@@ -75,7 +75,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             }
             None => (0, self.parts.random.list()),
         };
-        let is_short = self.parts.is_only_listed_with(live) && !listed.is_empty();
+        let is_short = self.parts.is_only_listed_at(live) && !listed.is_empty();
         let position =
             ask(if is_short { listed.len() } else { self.idle_once_room_is_made(kind) })?;
         if is_short {

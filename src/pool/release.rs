@@ -11,7 +11,7 @@ use crate::unwind::finish_despite_panic;
 
 impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Makes a live object idle and its handle stale. False if `handle` is not live, so a double
-    /// release does no harm. O(1).
+    /// release does no harm. O(1), amortised in an unpooled pool.
     ///
     /// ```
     /// let mut bullets = spawnpool::Pool::from_prefab("bullet", 8);
@@ -28,7 +28,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             let Some(object) = self.store.release(key, Reuse::List) else { return false };
             self.parts.list_idle(key.slot());
             Some(object)
-        } else if matches!(route, Route::PastHand) {
+        } else if matches!(route, Route::BypassHand) {
             self.store.release(key, Reuse::Masks)
         } else {
             return self.release_with_parts(key);

@@ -26,7 +26,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// As [`acquire`](Self::acquire).
     #[inline(always)]
     pub fn acquire_next(&mut self) -> Result<(Handle<Tag>, &mut T), AcquireError> {
-        if self.parts.is_plain_round_robin_with(self.len())
+        if self.parts.is_plain_round_robin_at(self.len())
             && self.store.is_ready(Choice::FirstOf(self.parts.robin))
         {
             return Ok(self.start_first_of(self.parts.robin));
@@ -38,7 +38,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     #[cold]
     fn acquire_next_slowly(&mut self) -> Acquired<'_, T, Tag> {
         let (live, robin) = (self.len(), self.parts.robin);
-        if self.parts.is_plain_round_robin_with(live) {
+        if self.parts.is_plain_round_robin_at(live) {
             if let Some(next_word) = self.store.slots().word_after_used_up(robin) {
                 if self.store.is_ready(Choice::FirstOf(next_word)) {
                     return Ok(self.start_first_of(next_word));

@@ -190,7 +190,7 @@ fn earlier(a: Time, b: Time, now: Time) -> Time {
 #[derive(Default)]
 pub(super) struct Timers {
     now: u64,
-    /// The entry above the top node.
+    /// No timer is due before this time.
     earliest: Time,
     /// Where a recall moves the clock, if that is ahead.
     skip_to: u64,
@@ -232,6 +232,7 @@ impl Timers {
             *entry = now.wrapping_add(least);
         }
         self.earliest = earlier(self.earliest, now.wrapping_add(least), now);
+        // A recall need not pass a longer timer, and the remainder keeps the clock's jumps small.
         self.skip_to = self.skip_to.max(self.now + u64::from(ticks % LONGEST_SKIP) + 1);
         Ok(())
     }

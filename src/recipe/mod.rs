@@ -83,8 +83,8 @@ pub trait Recipe<T> {
         &[1]
     }
 
-    /// Whether released objects are kept for reuse, read when the pool is made. If not, release
-    /// destroys the object and nothing is prewarmed.
+    /// Whether released objects are kept for reuse. If not, release destroys the object and nothing
+    /// is prewarmed. The pool reads this whenever it reads the [`weights`](Self::weights).
     fn is_pooled(&self) -> bool {
         true
     }

@@ -111,7 +111,7 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
     }
 
     /// Sets the value of `handle`, and returns the one that it had. The entry of an earlier life of
-    /// the slot is dropped. O(1), amortised when the table grows.
+    /// the slot is dropped. O(1), amortised when the table grows or is filled again after `clear`.
     ///
     /// It does nothing if `handle` is null, or if a later life of the slot has an entry.
     ///
@@ -186,7 +186,7 @@ impl<T, Tag> SecondaryMap<Handle<Tag>, T> {
     /// ```
     #[inline]
     pub fn remove(&mut self, handle: Handle<Tag>) -> Option<T> {
-        self.store.remove_past_hand(handle.key)
+        self.store.remove_bypassing_hand(handle.key)
     }
 
     /// Visits every entry, in slot order, and drops those that `keep` rejects.

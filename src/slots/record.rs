@@ -97,7 +97,8 @@ impl SlotsRecord {
         self.restore_hand(&mut slots)?;
         self.restore_floors(&mut slots)?;
         slots.index_words();
-        if slots.words.len() > storage.div_ceil(WORD) {
+        // An unpooled pool keeps its first word even with no storage.
+        if slots.words.len() > storage.div_ceil(WORD).max(1) {
             slots.try_shrink_to(storage)?;
         }
         Ok((slots, storage))

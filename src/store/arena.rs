@@ -58,7 +58,7 @@ impl<T> ArenaStore<T> {
 
     /// `remove` for a side table, whose slots are chosen by the handles.
     #[inline(always)]
-    pub(crate) fn remove_past_hand(&mut self, key: Key) -> Option<T> {
+    pub(crate) fn remove_bypassing_hand(&mut self, key: Key) -> Option<T> {
         // SAFETY: the slot was live, so it held a value. Now it is idle, so this read is the last.
         self.end_life(key, Reuse::Masks)
             .then(|| unsafe { place(&mut self.values, key.slot()).read() })
@@ -164,7 +164,7 @@ impl<T> ArenaStore<T> {
         true
     }
 
-    /// Opens slots until `additional` are idle, and the next of them is ready.
+    /// Adds slots until `additional` are idle, and the next of them is ready.
     #[inline]
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), CapacityError> {
         while additional > 0 && (!self.ready_next_slot() || self.slots.idle_len() < additional) {
@@ -178,10 +178,14 @@ impl<T> ArenaStore<T> {
     pub(crate) fn try_make_room(&mut self, count: usize) -> Result<(), CapacityError> {
         while count > 0 && (!self.ready_next_slot() || self.slots.idle_len() < count) {
             let missing = count - self.slots.idle_len();
-            self.grow_to(match self.storage() {
-                0 => doubled_storage(FIRST_STORAGE, missing.saturating_sub(FIRST_STORAGE))?,
-                storage => doubled_storage(storage, missing)?,
-            })?;
+            if self.storage() > 0 {
+                self.grow_to(doubled_storage(self.storage(), missing)?)?;
+            } else {
+                let beyond_first = missing.saturating_sub(FIRST_STORAGE);
+                self.grow_to(doubled_storage(FIRST_STORAGE, beyond_first)?)?;
+                // Alone in the hand, so an arena that holds one value at a time keeps reusing it.
+                self.slots.offer(0);
+            }
         }
         Ok(())
     }

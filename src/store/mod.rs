@@ -167,11 +167,15 @@ impl<T, const HOLDS_IDLE: bool> Store<T, HOLDS_IDLE> {
 
     /// Frees the storage of the slots from `storage` up, which are all closed.
     fn truncate_storage(&mut self, storage: usize) {
+        self.truncate_values(storage);
+        // The slots are still whole if this fails, only larger than they need be.
+        let _ = self.slots.try_shrink_to(storage);
+    }
+
+    fn truncate_values(&mut self, storage: usize) {
         assert!(!self.slots.has_usable_from(storage));
         self.values.truncate(storage);
         self.values.shrink_to_fit();
-        // The slots are still whole if this fails, only larger than they need be.
-        let _ = self.slots.try_shrink_to(storage);
     }
 
     pub(crate) fn check_invariants(&self, reuse: Reuse) {

@@ -142,8 +142,20 @@ impl<T> PoolStore<T> {
 
     /// Frees the storage past the last object.
     pub(crate) fn shrink_storage(&mut self) {
-        let last = self.slots.usable_slots().next_back();
-        self.truncate_storage(last.map_or(0, |last| last + 1));
+        self.truncate_storage(self.storage_in_use());
+    }
+
+    /// Like `shrink_storage`, but keeps the masks and generations of a single word. They are small,
+    /// and a pool that keeps emptying would spend most of its time on making them again.
+    pub(crate) fn shrink_values(&mut self) {
+        if self.slots.word_count() > 1 {
+            return self.shrink_storage();
+        }
+        self.truncate_values(self.storage_in_use());
+    }
+
+    fn storage_in_use(&self) -> usize {
+        self.slots.usable_slots().next_back().map_or(0, |last| last + 1)
     }
 
     /// Drops every object, live or idle. Their handles stay stale.

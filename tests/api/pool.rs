@@ -256,3 +256,14 @@ fn spare_storage_has_no_effect_on_the_handles_after_a_clear() {
     };
     assert_eq!(handles_after_prewarming_by(130), handles_after_prewarming_by(1));
 }
+
+#[test]
+fn a_changed_recipe_decides_whether_objects_are_kept() {
+    let mut pool = Pool::from_prefab(1, 2);
+    for (recipe, kept) in [(Prefab::new(2).unpooled(), 0), (Prefab::new(3), 3)] {
+        *pool.recipe_mut() = recipe;
+        let handles = [(); 3].map(|()| pool.acquire().unwrap().0);
+        assert_eq!((pool.release_many(handles), pool.capacity()), (3, kept));
+        pool.check_invariants();
+    }
+}

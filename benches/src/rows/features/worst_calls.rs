@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use rand::RngExt;
-use spawnpool::{Handle, Pool};
+use spawnpool::{Handle, Pool, Prefab};
 
 use super::{Object, mixed_pool, plain_pool, recycling_pool};
 use crate::rows::{LARGE, WORST_CALL, label};
@@ -16,13 +16,15 @@ const ROUNDS: usize = 4;
 /// Builds a pool and makes the same calls on it every time, timing those that its row is about.
 type Scenario = fn(&mut Stopwatch);
 
-const SCENARIOS: [(&str, Scenario); 13] = [
+const SCENARIOS: [(&str, Scenario); 15] = [
     ("`acquire`", |watch| fill_churn_and_recall(watch, plain_pool(SLOTS), acquire)),
     ("`acquire_next`", |watch| {
         fill_churn_and_recall(watch, plain_pool(SLOTS), |pool| pool.acquire_next().unwrap().0)
     }),
     ("`acquire` in a mix", |watch| fill_churn_and_recall(watch, mixed_pool(SLOTS), acquire)),
+    ("`acquire_kind` after a recall, of a kind in the top slot", top_kind_after_a_recall),
     ("`acquire` with recycling on", recycling),
+    ("`release` in an unpooled pool", unpooled_releases),
     ("the first `acquire_random`", first_pick),
     ("a later `acquire_random`", later_picks),
     ("`recall_all` after a random pick", recall_after_a_pick),
@@ -89,21 +91,46 @@ fn with_live(count: usize) -> (Pool<Object>, Vec<Handle<Object>>) {
 }
 
 /// While the pool is full, the one idle slot is anywhere, which is the longest search there is.
+fn fill_and_churn(
+    watch: &mut Stopwatch,
+    pool: &mut Pool<Object>,
+    mut acquire: impl FnMut(&mut Pool<Object>) -> Handle<Object>,
+) {
+    let mut rng = seeded();
+    let mut handles: Vec<_> = (0..SLOTS).map(|_| watch.time(pool, &mut acquire)).collect();
+    for _ in 0..SLOTS / 20 {
+        let handle = &mut handles[rng.random_range(0..SLOTS)];
+        pool.release(*handle);
+        *handle = watch.time(pool, &mut acquire);
+    }
+}
+
 fn fill_churn_and_recall(
     watch: &mut Stopwatch,
     mut pool: Pool<Object>,
     mut acquire: impl FnMut(&mut Pool<Object>) -> Handle<Object>,
 ) {
-    let mut rng = seeded();
-    let mut handles: Vec<_> = (0..SLOTS).map(|_| watch.time(&mut pool, &mut acquire)).collect();
-    for _ in 0..SLOTS / 20 {
-        let handle = &mut handles[rng.random_range(0..SLOTS)];
-        pool.release(*handle);
-        *handle = watch.time(&mut pool, &mut acquire);
-    }
+    fill_and_churn(watch, &mut pool, &mut acquire);
     pool.recall_all();
     for _ in 0..SLOTS / 20 {
         watch.time(&mut pool, &mut acquire);
+    }
+}
+
+fn top_kind_after_a_recall(watch: &mut Stopwatch) {
+    let mix = Prefab::weighted([(Object::default(), 1), (Object::default(), 0)]).unwrap();
+    let mut pool = Pool::from_recipe(mix, SLOTS - 1);
+    pool.acquire_many(SLOTS - 1, |_, _| {}).unwrap();
+    pool.acquire_kind(1).unwrap();
+    pool.recall_all();
+    watch.time(&mut pool, |pool| pool.acquire_kind(1).unwrap().0);
+}
+
+fn unpooled_releases(watch: &mut Stopwatch) {
+    let mut pool = Pool::from_recipe(Prefab::new(Object::default()).unpooled(), 0);
+    let handles: Vec<_> = (0..SLOTS).map(|_| acquire(&mut pool)).collect();
+    for handle in handles {
+        watch.time(&mut pool, |pool| pool.release(handle));
     }
 }
 
@@ -125,7 +152,7 @@ fn later_picks(watch: &mut Stopwatch) {
     let (mut pool, mut rng) = (plain_pool(SLOTS), seeded());
     let first = pick(&mut pool);
     pool.release(first);
-    fill_churn_and_recall(watch, pool, |pool| pool.acquire_random(&mut rng).unwrap().0);
+    fill_and_churn(watch, &mut pool, |pool| pool.acquire_random(&mut rng).unwrap().0);
 }
 
 fn filled_by_a_pick() -> Pool<Object> {
