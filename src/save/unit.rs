@@ -42,7 +42,8 @@ type Name = &'static str;
 
 macro_rules! refuse {
     ($($method:ident $(<$value:ident>)? ($($argument:ty),*) -> $ok:ty;)*) => {$(
-        fn $method$(<$value: Serialize + ?Sized>)?(self, $(_: $argument),*) -> Result<$ok, fmt::Error>
+        fn $method$(<$value: Serialize + ?Sized>)?(self, $(_: $argument),*)
+            -> Result<$ok, fmt::Error>
         {
             Err(fmt::Error)
         }

@@ -1,5 +1,5 @@
-//! One whole game through each format. The samples in `tests/saves/v2` must never change: they stand
-//! for what players have on disk.
+//! One whole game through each format. The samples in `tests/saves/v2` must never change: they
+//! stand for what players have on disk.
 
 use spawnpool::{Handle, Pool, SceneKey, Stats};
 

@@ -114,7 +114,10 @@ fn a_ticket_from_before_the_load_is_refused() {
 
 #[test]
 fn the_saved_fields_are_fixed_and_checked() {
-    let entry = |base, parts: &[&str]| json!({"key": {"base": base, "parts": parts}, "scene": {"name": base}});
+    let entry = |base, parts: &[&str]| {
+        let key = json!({"base": base, "parts": parts});
+        json!({"key": key, "scene": {"name": base}})
+    };
     let save = |capacity: u32, scenes| {
         let state = json!({"capacity": capacity, "last_is_active": true, "scenes": scenes});
         json!({"format_version": 2, "state": state})

@@ -53,7 +53,9 @@ macro_rules! with_pool_type {
             (Of::Plain, Hooked) => with_type!($pool = Checked<Plain, true, false> => $work),
             (Of::Heap, Unhooked) => with_type!($pool = Checked<Heap, false, false> => $work),
             (Of::Heap, Hooked) => with_type!($pool = Checked<Heap, true, true> => $work),
-            (Of::ZeroSized, Unhooked) => with_type!($pool = Checked<ZeroSized, false, true> => $work),
+            (Of::ZeroSized, Unhooked) => {
+                with_type!($pool = Checked<ZeroSized, false, true> => $work)
+            }
             (Of::ZeroSized, Hooked) => with_type!($pool = Checked<ZeroSized, true, false> => $work),
             (Of::Aligned, Unhooked) => with_type!($pool = Checked<Aligned, false, false> => $work),
             (Of::Aligned, Hooked) => with_type!($pool = Checked<Aligned, true, true> => $work),

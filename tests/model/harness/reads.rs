@@ -71,7 +71,10 @@ macro_rules! check_equality {
 
 /// The reads of arenas, pools and side tables. `$shown` gives the id that a handle must show.
 macro_rules! check_shared_reads {
-    ($container:expr, $spare:expr, $entries:expr, $shown:expr, $probes:expr, $history:expr, $dice:expr) => {{
+    (
+        $container:expr, $spare:expr, $entries:expr, $shown:expr,
+        $probes:expr, $history:expr, $dice:expr
+    ) => {{
         use super::reads::{Sweep, assert_walks, check_equality};
 
         let (container, entries, shown, [probe, other]) =
