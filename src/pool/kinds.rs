@@ -146,6 +146,16 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         Ok(())
     }
 
+    /// Without this, every short stage after a rebuild would deal the start of a round, which lacks
+    /// the rare kinds.
+    pub(super) fn continue_deal_of<OldTag>(&mut self, old: &mut Pool<T, R, OldTag>) {
+        // If memory is short, the next acquire says so.
+        _ = (self.read_weights(), old.read_weights());
+        if let (Some(new), Some(old)) = (self.parts.kinds_mut(), &old.parts.kinds) {
+            new.odds.continue_from(&old.odds);
+        }
+    }
+
     /// Makes sure that the list of `kind` has an object, given that some object is idle.
     #[inline]
     pub(super) fn provide_kind(&mut self, kind: usize) {

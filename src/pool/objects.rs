@@ -127,10 +127,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         next.recall_all();
         self.clear();
         next.store.inherit(&self.store);
-        // Or every short stage would deal the start of a round, which lacks the rare kinds.
-        if let (Some(new), Some(old)) = (next.parts.kinds_mut(), &self.parts.kinds) {
-            new.odds.continue_from(&old.odds);
-        }
+        next.continue_deal_of(self);
         drop(mem::replace(self, next.with_tag()));
     }
 

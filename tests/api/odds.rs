@@ -255,3 +255,24 @@ fn set_weights_end_when_the_kinds_change_even_with_no_acquire_between() {
     assert_eq!(pool.weights(), [1, 0, 0]);
     assert_eq!(*pool.acquire().unwrap().1, 0);
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_save_made_just_after_the_recipe_changed_deals_as_the_original() {
+    let afterwards: [fn(&mut Pool<usize>); 3] = [
+        |_| {},
+        |pool| *pool.recipe_mut() = mix(&WEIGHTS, 0).recipe().clone(),
+        |pool| pool.rebuild(mix(&[999, 500, 1], 3)),
+    ];
+    for change in afterwards {
+        let mut original = mix(&WEIGHTS, 3);
+        original.acquire_many(7, |_, _| {}).unwrap();
+        *original.recipe_mut() = mix(&[30, 51, 20], 0).recipe().clone();
+        let loaded = serde_json::from_value(serde_json::to_value(&original).unwrap()).unwrap();
+        let [first, second] = [original, loaded].map(|mut pool| {
+            change(&mut pool);
+            (0..50).map(|_| *pool.scoped().unwrap()).collect::<Vec<_>>()
+        });
+        assert_eq!(first, second);
+    }
+}
