@@ -26,7 +26,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     ///
     /// # Errors
     /// As [`acquire`](Self::acquire), or if the recipe has no such kind.
-    #[inline]
+    #[inline(never)]
     pub fn acquire_kind(&mut self, kind: usize) -> Result<(Handle<Tag>, &mut T), AcquireError> {
         match self.kind_count() {
             kinds if kind < kinds => self.acquire_in_any_state(Some(kind), Order::Packed),
@@ -157,8 +157,15 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// Makes sure that the list of `kind` has an object, given that some object is idle.
-    #[inline]
+    #[inline(always)]
     pub(super) fn provide_kind(&mut self, kind: usize) {
+        if self.parts.kinds.as_ref().is_some_and(|kinds| kinds.list(kind).is_empty()) {
+            self.list_or_convert(kind);
+        }
+    }
+
+    #[inline(never)]
+    fn list_or_convert(&mut self, kind: usize) {
         let Some(kinds) = self.parts.kinds_mut() else { return };
         if kinds.idle_len(kind) > 0 {
             return kinds.list_at_least(1, kind, self.store.slots());
@@ -220,6 +227,7 @@ impl Kinds {
         self.odds.overridden &= self.odds.weights().len() == weights.len();
         if !self.odds.overridden {
             self.odds.set(weights);
+            self.odds.fill_table();
         }
         Ok(())
     }
@@ -264,17 +272,22 @@ impl Kinds {
     #[inline(always)]
     pub(super) fn take_dealt(&mut self, kind: usize) {
         self.groups[kind].list_end -= 1;
-        self.odds.advance();
+        self.odds.advance_in_table();
     }
 
     /// Lists words until the list of `kind` has `count` objects, or all its idle ones.
+    #[inline(always)]
     pub(super) fn list_at_least(&mut self, count: usize, kind: usize, slots: &Slots) {
-        while self.list(kind).len() < count && self.groups[kind].unlisted > 0 {
-            // Jumping over closed words keeps this O(1) in a pool with a trimmed gap.
-            self.listed_words =
-                slots.next_usable_word(self.listed_words).expect("an object is unlisted");
-            self.list_words(self.listed_words + 1, slots);
+        while self.groups[kind].unlisted > 0 && self.list(kind).len() < count {
+            self.list_next_word(slots);
         }
+    }
+
+    fn list_next_word(&mut self, slots: &Slots) {
+        // Jumping over closed words keeps this O(1) in a pool with a trimmed gap.
+        self.listed_words =
+            slots.next_usable_word(self.listed_words).expect("an object is unlisted");
+        self.list_words(self.listed_words + 1, slots);
     }
 
     /// Lists the idle slots of the words before `end`, the lowest slot last.
@@ -291,6 +304,7 @@ impl Kinds {
     }
 
     /// The kind's next idle object in round-robin order. Its list is not empty.
+    #[inline(always)]
     pub(super) fn take_turn(&mut self, kind: usize, slots: &Slots) -> Pick {
         let turn = self.groups[kind].turn as usize;
         self.list_at_least(turn + 2, kind, slots);

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use crate::error::CapacityError;
 
-/// A round of at most this many deals is worked out ahead.
-const LONGEST_TABLE: usize = 256;
+/// A round of at most this many deals is worked out ahead, which covers weights in thousandths.
+const LONGEST_TABLE: usize = 1024;
 
 /// 2^64 divided by the golden ratio, which spreads nearby counts far apart.
 const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -22,7 +22,7 @@ pub(super) struct Odds {
     total: usize,
     /// Every kind has one share.
     is_even: bool,
-    /// The kinds of one round in order, or empty if the round is long.
+    /// The kinds of one round in order, or empty if they are not worked out.
     table: Vec<u32>,
     /// The count of deals at the start of this round.
     round_start: u64,
@@ -64,12 +64,16 @@ impl Odds {
         self.total = self.share_ends[weights.len() - 1] as usize;
         self.is_even = shares(weights).all(|share| share == 1);
         self.table.clear();
-        if self.total <= LONGEST_TABLE {
+        self.set_dealt(dealt);
+    }
+
+    /// Works out a round ahead, unless that is done or the round is too long.
+    pub(super) fn fill_table(&mut self) {
+        if self.table.is_empty() && self.total <= LONGEST_TABLE {
             for deal in 0..self.total {
                 self.table.push(self.work_out_deal(deal) as u32);
             }
         }
-        self.set_dealt(dealt);
     }
 
     /// The count of deals that dealing by `weights` goes on from.
@@ -114,9 +118,19 @@ impl Odds {
         self.table.get(self.next).map(|&kind| kind as usize)
     }
 
-    /// Moves on from `next_kind`.
+    /// Moves on from `next_kind`. New weights get their table only when a round ends, so that
+    /// changing them on every frame stays cheap.
     #[inline(always)]
     pub(super) fn advance(&mut self) {
+        self.advance_in_table();
+        if self.next == 0 {
+            self.fill_table();
+        }
+    }
+
+    /// Moves on from `next_kind_in_table`.
+    #[inline(always)]
+    pub(super) fn advance_in_table(&mut self) {
         self.next += 1;
         if self.next == self.total {
             self.next = 0;
@@ -148,9 +162,9 @@ impl Odds {
             let middle = low + (high - low) / 2;
             let [lower, both] =
                 [middle, high].map(|end| u64::from(shares_before(end) - shares_before(low)));
-            let to_lower = |deals: u64| (deals * lower + both / 2) / both;
-            let before = to_lower(deal);
-            if to_lower(deal + 1) > before {
+            let scaled = deal * lower + both / 2;
+            let (before, remainder) = (scaled / both, scaled % both);
+            if remainder + lower >= both {
                 (high, deal) = (middle, before);
             } else {
                 (low, deal) = (middle, deal - before);

@@ -106,6 +106,21 @@ fn dealing_never_strays_far_from_the_weights() {
 }
 
 #[test]
+fn every_round_after_new_weights_is_dealt_alike() {
+    for weights in [[70, 25, 5], [701, 250, 49], [1701, 250, 49]] {
+        let mut pool = mix(&[1, 1, 1], 3);
+        pool.set_weights(&weights).unwrap();
+        let mut deal_round = || -> Vec<usize> {
+            (0..weights.iter().sum()).map(|_: u32| *pool.scoped().unwrap()).collect()
+        };
+        let first = deal_round();
+        let count = |kind| first.iter().filter(|&&dealt| dealt == kind).count() as u32;
+        assert_eq!([0, 1, 2].map(count), weights);
+        assert_eq!([deal_round(), deal_round()], [first.clone(), first]);
+    }
+}
+
+#[test]
 fn weights_that_change_before_every_spawn_are_still_followed() {
     let (mut pool, mut counts) = (mix(&[1, 1, 1], 3), [0; 3]);
     for frame in 0..LIVES as u32 {
