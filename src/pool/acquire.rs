@@ -6,7 +6,7 @@ use super::parts::Pick;
 use crate::error::AcquireError;
 use crate::handle::Handle;
 use crate::recipe::Recipe;
-use crate::slots::{Bits, doubled_storage};
+use crate::slots::doubled_storage;
 use crate::store::Choice;
 
 pub(super) type Acquired<'a, T, Tag> = Result<(Handle<Tag>, &'a mut T), AcquireError>;
@@ -53,7 +53,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
                 return Ok(self.renew(oldest));
             }
         }
-        self.acquire_dealt()
+        if self.parts.kinds.is_some() { self.acquire_dealt() } else { self.acquire_with_parts() }
     }
 
     /// Acquires `count` objects and passes each to `init`, 64 at a time where it can. O(count),
@@ -109,7 +109,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         })
     }
 
-    /// `acquire` for a mix. Its only call is a tail call, so it needs no stack frame.
+    /// `acquire` for a mix, with a short path for one that has no other part.
     #[inline(never)]
     fn acquire_dealt(&mut self) -> Acquired<'_, T, Tag> {
         let live = self.len();
@@ -143,19 +143,32 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
                 return Ok(self.start_from_hand());
             }
         }
+        self.acquire_slowly()
+    }
+
+    /// A function of its own, so that the short paths above need few registers.
+    #[inline(never)]
+    fn acquire_slowly(&mut self) -> Acquired<'_, T, Tag> {
         self.acquire_in_any_state(None, Order::Packed)
     }
 
     /// Acquires an object of the `wanted` kind, or else of the kind that is dealt next.
-    #[inline(never)]
+    ///
+    /// Each order calls this from one function that is not inlined. That gives each a copy without
+    /// the others' branches.
+    #[inline(always)]
     pub(super) fn acquire_in_any_state(
         &mut self,
         wanted: Option<usize>,
         order: Order,
     ) -> Acquired<'_, T, Tag> {
         self.read_weights()?;
-        if order == Order::Packed && self.parts.renews_at(self.len()) {
+        // With nothing idle, every order takes the object that recycling has just released.
+        if self.parts.renews_at(self.len()) && (order == Order::Packed || self.idle_len() == 0) {
             if let Some(oldest) = self.renewable_oldest() {
+                if order == Order::RoundRobin {
+                    self.parts.robin_passed(if self.parts.lists_idle() { 0 } else { oldest[0] });
+                }
                 return Ok(self.renew(oldest));
             }
         }
@@ -195,6 +208,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// An idle object of `kind`, which there must be. It is in the hand only if it is next there.
+    #[inline(always)]
     fn choose(&mut self, kind: usize, order: Order) -> Pick {
         let slots = self.store.slots();
         match (order, self.parts.kinds_mut()) {
@@ -213,12 +227,12 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
             }
             Order::RoundRobin if list.is_empty() => {
                 let pick = unlisted(self.store.next_idle_from(robin));
-                self.parts.edit().robin = Bits::starting_at(pick.slot + 1);
+                self.parts.robin_passed(pick.slot);
                 pick
             }
             Order::RoundRobin => {
                 let pick = Pick::in_turn(list, kind, robin);
-                self.parts.edit().robin = Bits::starting_at(pick.position + 1);
+                self.parts.robin_passed(pick.position);
                 pick
             }
         }
@@ -246,7 +260,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
 
     /// Starts a life in a slot that is ready outside the hand.
     #[inline(always)]
-    pub(super) fn start_picked(&mut self, pick: Pick) -> (Handle<Tag>, &mut T) {
+    fn start_picked(&mut self, pick: Pick) -> (Handle<Tag>, &mut T) {
         let (live, Self { store, recipe, parts, .. }) = (self.len(), self);
         let (key, object) = store.acquire_chosen(Choice::Listed(pick.slot), |object| {
             begin_life(recipe, object, pick.kind)

@@ -66,6 +66,7 @@ impl Pick {
 
     /// Round robin over a list that is not empty. It passes over the last slot, which then takes
     /// the place of the one picked, and so rests until the turn comes round again.
+    #[inline]
     pub(super) fn in_turn(list: &[u32], kind: usize, turn: usize) -> Self {
         let position = if turn + 1 < list.len() { turn } else { 0 };
         Self { slot: list[position] as usize, kind, position }
@@ -179,6 +180,16 @@ impl Parts {
     #[inline(always)]
     pub(super) fn is_only_listed_at(&self, live: usize) -> bool {
         live < self.listed_below
+    }
+
+    /// Moves round robin on from a slot or position. Only its first move changes a flag.
+    #[inline(always)]
+    pub(super) fn robin_passed(&mut self, taken: usize) {
+        let is_first = self.robin.start() == 0;
+        self.state.robin = Bits::starting_at(taken + 1);
+        if is_first {
+            self.update_flags();
+        }
     }
 
     // The calls below change no flag.

@@ -100,7 +100,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
         (idle + usize::from(is_wanted)).max(1)
     }
 
-    #[cold]
+    #[inline(never)]
     fn acquire_random_slowly(&mut self, kind: usize, answer: usize) -> Acquired<'_, T, Tag> {
         if !self.parts.lists_idle() {
             self.store.empty_hand();

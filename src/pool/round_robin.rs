@@ -35,7 +35,7 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     }
 
     /// Most calls have only reached the end of a word, and find an idle slot in the next one.
-    #[cold]
+    #[inline(never)]
     fn acquire_next_slowly(&mut self) -> Acquired<'_, T, Tag> {
         let (live, robin) = (self.len(), self.parts.robin);
         if self.parts.is_plain_round_robin_at(live) {

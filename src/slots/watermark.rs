@@ -13,7 +13,14 @@ impl Slots {
     }
 
     /// Raises the watermark past `slot`, or as far as it goes.
+    #[inline(always)]
     pub(crate) fn raise_watermark_past(&mut self, slot: usize) {
+        if self.watermark <= slot {
+            self.raise_watermark_by_words(slot);
+        }
+    }
+
+    fn raise_watermark_by_words(&mut self, slot: usize) {
         while self.watermark <= slot {
             let Some((index, idle)) = self.raise_watermark() else { return };
             self.mark_idle(index, idle);

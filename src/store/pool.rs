@@ -198,6 +198,7 @@ impl<T> PoolStore<T> {
         self.slots.empty_hand();
     }
 
+    #[inline(always)]
     pub(crate) fn raise_watermark_past(&mut self, slot: usize) {
         self.slots.raise_watermark_past(slot);
     }

@@ -1,5 +1,7 @@
 use std::collections::HashSet;
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use spawnpool::{
     AcquireError, CapacityError, FnPool, Handle, MAX_SLOTS, Pool, Prefab, PrefabError, Recipe,
 };
@@ -265,5 +267,37 @@ fn a_changed_recipe_decides_whether_objects_are_kept() {
         let handles = [(); 3].map(|()| pool.acquire().unwrap().0);
         assert_eq!((pool.release_many(handles), pool.capacity()), (3, kept));
         pool.check_invariants();
+    }
+}
+
+#[test]
+fn recycling_in_turn_or_at_random_is_a_release_and_then_that_acquire() {
+    const LIMIT: usize = 6;
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    for (built, picks_at_random) in [(LIMIT, false), (LIMIT, true), (9, false), (9, true)] {
+        // Objects that are live when the limit is set stay built, so some are idle at the limit.
+        let mut recycling = Pool::from_prefab((), built);
+        recycling.acquire_many(built, |_, _| {}).unwrap();
+        let mut recycling = recycling.with_recycling(LIMIT);
+        recycling.recall_all();
+        let mut by_hand = recycling.clone();
+        for _ in 0..1000 {
+            if rng.random_ratio(1, 5) {
+                let seed: u64 = rng.random();
+                for pool in [&mut recycling, &mut by_hand] {
+                    pool.retain(|handle, ()| seed >> handle.index() & 1 == 0);
+                }
+            }
+            if let Some(oldest) = by_hand.next_recycled() {
+                by_hand.release(oldest);
+            }
+            let (roll, is_random) = (rng.random::<u32>(), picks_at_random && rng.random());
+            let [recycled, expected] = [&mut recycling, &mut by_hand].map(|pool| match is_random {
+                true => pool.acquire_random_with(|count| roll % count).unwrap().0,
+                false => pool.acquire_next().unwrap().0,
+            });
+            assert_eq!(recycled, expected);
+            recycling.check_invariants();
+        }
     }
 }
