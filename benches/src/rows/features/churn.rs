@@ -4,7 +4,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::spawners::{
-    AgeQueue, ById, Dealt, Drawn, IdleList, Packed, PrefabMap, RandomPick, RoundRobin, Spawner,
+    AgeQueue, ById, ByKind, Dealt, Drawn, IdleList, Packed, PrefabMap, RandomPick, RoundRobin,
+    Spawner,
 };
 use super::{PREFAB, Pair, SERIAL, mixed_pool, plain_pool, recycling_pool};
 use crate::agreement::{Agreement, digest_of};
@@ -13,7 +14,7 @@ use crate::{Contender, contender, seeded, timed};
 const PERCENT_FULL: usize = 70;
 const STEPS_PER_RUN: usize = 4096;
 
-pub(super) const PAIRS: [(&str, Pair); 7] = [
+pub(super) const PAIRS: [(&str, Pair); 10] = [
     ("release + `acquire`", |slots, agreement| {
         [churn(slots, agreement, |slots| Packed(plain_pool(slots))), slot_map(slots, agreement)]
     }),
@@ -24,6 +25,18 @@ pub(super) const PAIRS: [(&str, Pair); 7] = [
         [
             churn(slots, agreement, |slots| Packed(mixed_pool(slots))),
             churn(slots, agreement, |slots| PrefabMap::new(slots, Dealt::new())),
+        ]
+    }),
+    ("release + `acquire_next` in a mix", |slots, agreement| {
+        [
+            churn(slots, agreement, |slots| RoundRobin(mixed_pool(slots))),
+            churn(slots, agreement, |slots| PrefabMap::new(slots, Dealt::new())),
+        ]
+    }),
+    ("release + `acquire_kind`", |slots, agreement| {
+        [
+            churn(slots, agreement, |slots| ByKind(mixed_pool(slots), Drawn::new())),
+            churn(slots, agreement, |slots| PrefabMap::new(slots, Drawn::new())),
         ]
     }),
     ("release + `acquire` by manager id", |slots, agreement| {
@@ -44,6 +57,12 @@ pub(super) const PAIRS: [(&str, Pair); 7] = [
     ("`acquire` that recycles the oldest", |slots, agreement| {
         [
             overflow(slots, agreement, |slots| Packed(recycling_pool(slots))),
+            overflow(slots, agreement, AgeQueue::new),
+        ]
+    }),
+    ("`acquire_next` that recycles the oldest", |slots, agreement| {
+        [
+            overflow(slots, agreement, |slots| RoundRobin(recycling_pool(slots))),
             overflow(slots, agreement, AgeQueue::new),
         ]
     }),

@@ -57,11 +57,13 @@ macro_rules! pool_spawner {
 pub struct Packed(pub Pool<Object>);
 pub struct RoundRobin(pub Pool<Object>);
 pub struct RandomPick(pub Pool<Object>, pub Xoshiro256PlusPlus);
+pub struct ByKind(pub Pool<Object>, pub Drawn);
 pub struct ById(PoolManager<Object>, PoolId);
 
 pool_spawner!(Packed, Handle<Object>, |this| this.0.acquire());
 pool_spawner!(RoundRobin, Handle<Object>, |this| this.0.acquire_next());
 pool_spawner!(RandomPick, Handle<Object>, |this| this.0.acquire_random(&mut this.1));
+pool_spawner!(ByKind, Handle<Object>, |this| this.0.acquire_kind(this.1.kind()));
 pool_spawner!(ById, PoolHandle<Object>, |this| this.0.acquire(this.1));
 
 impl ById {
@@ -127,13 +129,19 @@ impl Drawn {
     pub fn new() -> Self {
         Self(Deck::new(), seeded())
     }
+
+    #[inline(always)]
+    fn kind(&mut self) -> usize {
+        let Self(deck, rng) = self;
+        deck.kinds[rng.random_range(0..deck.kinds.len() as u32) as usize].into()
+    }
 }
 
 impl Prefabs for Drawn {
     #[inline(always)]
     fn next(&mut self) -> Object {
-        let Self(deck, rng) = self;
-        deck.prefab(rng.random_range(0..deck.kinds.len() as u32) as usize)
+        let kind = self.kind();
+        self.0.prefabs[kind]
     }
 }
 
