@@ -197,7 +197,8 @@ struct Group {
     objects: u32,
     /// How many idle objects are not in the list yet.
     unlisted: u32,
-    /// The position in the list where round robin looks next.
+    /// The position in the list where round robin looks next. While some objects are unlisted, it
+    /// is instead how many at the front of the list are still unused since the recall.
     turn: u32,
 }
 
@@ -306,11 +307,34 @@ impl Kinds {
     /// The kind's next idle object in round-robin order. Its list is not empty.
     #[inline(always)]
     pub(super) fn take_turn(&mut self, kind: usize, slots: &Slots) -> Pick {
-        let turn = self.groups[kind].turn as usize;
-        self.list_at_least(turn + 2, kind, slots);
-        let pick = Pick::in_turn(self.list(kind), kind, turn);
+        if self.groups[kind].unlisted > 0 {
+            if let Some(pick) = self.take_unused(kind, slots) {
+                return pick;
+            }
+        }
+        let pick = Pick::in_turn(self.list(kind), kind, self.groups[kind].turn as usize);
         self.groups[kind].turn = pick.position as u32 + 1;
         pick
+    }
+
+    /// Round robin while the list is partial. Going round it would soon reach the objects just
+    /// released, so this takes newly listed ones. `None` once the list is whole.
+    fn take_unused(&mut self, kind: usize, slots: &Slots) -> Option<Pick> {
+        let listed = self.list(kind).len();
+        let mut unused = listed.min(self.groups[kind].turn as usize);
+        if unused == 0 {
+            self.list_at_least(listed + 1, kind, slots);
+            unused = self.list(kind).len() - listed;
+            let start = self.groups[kind].start as usize;
+            (start..start + unused).for_each(|front| self.lists.swap(front, front + listed));
+        }
+        if self.groups[kind].unlisted == 0 {
+            self.groups[kind].turn = 0;
+            return None;
+        }
+        let position = unused - 1;
+        self.groups[kind].turn = position as u32;
+        Some(Pick { slot: self.list(kind)[position] as usize, kind, position })
     }
 
     /// Adds a slot to the list of its kind.

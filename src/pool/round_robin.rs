@@ -12,7 +12,8 @@ impl<T, R: Recipe<T>, Tag> Pool<T, R, Tag> {
     /// Like [`acquire`](Self::acquire), in round-robin order, so that a released object rests
     /// before it is used again. It takes the next idle slot after the one it last took, and starts
     /// again from slot 0 after a recall. In a mix, or from a random pick to the next recall, idle
-    /// objects take turns in no particular slot order. The same cost.
+    /// objects take turns in no particular slot order. The same cost, but O(kinds), amortised, in a
+    /// mix that is new or just recalled.
     ///
     /// ```
     /// let mut voices = spawnpool::Pool::from_prefab("hum", 4);

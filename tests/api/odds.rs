@@ -1,5 +1,7 @@
 //! Weights are spawn odds, in every order and whatever else happens to the pool.
 
+use std::collections::HashSet;
+
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::{RngExt, SeedableRng};
 use spawnpool::{Handle, Pool, Prefab, PrefabError, Recipe};
@@ -289,5 +291,40 @@ fn a_save_made_just_after_the_recipe_changed_deals_as_the_original() {
             (0..50).map(|_| *pool.scoped().unwrap()).collect::<Vec<_>>()
         });
         assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_kind_with_no_weight_is_converted_before_one_that_will_spawn() {
+    let mut pool = mix(&[3, 1, 0], 8);
+    pool.set_weights(&[1, 0, 1]).unwrap();
+    let mut before = pool.clone();
+    let unwanted = [(); 2].map(|()| before.acquire_kind(1).unwrap().0.index());
+    assert!(unwanted.contains(&pool.acquire_kind(2).unwrap().0.index()));
+}
+
+/// Acquires `batch` objects in turn, releases them, and returns their slots.
+fn take_turns(pool: &mut Pool<usize>, batch: usize) -> Vec<usize> {
+    let handles: Vec<_> = (0..batch).map(|_| pool.acquire_next().unwrap().0).collect();
+    pool.release_many(handles.iter().copied());
+    handles.iter().map(|handle| handle.index()).collect()
+}
+
+#[test]
+fn round_robin_rests_released_objects_in_a_new_or_recalled_mix() {
+    const OBJECTS: usize = 6400;
+    for weights in [&WEIGHTS[..], &[63, 1]] {
+        let mut pool = mix(weights, OBJECTS);
+        for batch in [1, 2, 40] {
+            let mut used = HashSet::new();
+            for _ in 0..OBJECTS / 4 / batch {
+                assert!(take_turns(&mut pool, batch).into_iter().all(|slot| used.insert(slot)));
+            }
+            for _ in 0..OBJECTS * 3 {
+                used.extend(take_turns(&mut pool, 1));
+            }
+            assert_eq!(used.len(), OBJECTS);
+            pool.recall_all();
+        }
     }
 }
