@@ -170,6 +170,19 @@ fn timers_allocate_once() {
 }
 
 #[test]
+fn prewarming_reserves_the_timers_of_a_pool_that_uses_them() {
+    let mut pool = Pool::from_prefab(0, 8);
+    pool.reserve_timers().unwrap();
+    pool.prewarm(1000).unwrap();
+    assert_no_allocation(|| {
+        for _ in 0..1008 {
+            let (handle, _) = pool.acquire().unwrap();
+            assert!(pool.release_after(handle, 1));
+        }
+    });
+}
+
+#[test]
 fn a_manager_and_a_warm_scene_cache_allocate_nothing() {
     struct Empty;
     impl Scene for Empty {}

@@ -364,3 +364,18 @@ fn level_sizes(slots: usize) -> impl Iterator<Item = usize> {
     let leaves = (slots > 0).then(|| slots.div_ceil(FANOUT));
     core::iter::successors(leaves, |&nodes| (nodes > 1).then(|| nodes.div_ceil(FANOUT)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Generation, Key, Timers};
+
+    #[test]
+    fn no_tick_after_a_recall_enters_the_tree() {
+        let mut timers = Timers::default();
+        for slot in 0..1000 {
+            timers.set(Key::new(slot, Generation::UNUSED), 1 + slot as u32 % 50, 1000).unwrap();
+        }
+        timers.clear();
+        assert_eq!(timers.advance_towards(timers.now + 1000), None);
+    }
+}

@@ -111,3 +111,16 @@ fn stacked_hooks_all_run_innermost_first() {
     drop(pool.scoped().unwrap());
     assert_eq!((log.take().as_str(), pool.capacity()), ("ab", 0));
 }
+
+#[test]
+fn a_hook_that_panics_while_recycling_ends_the_oldest_life_and_starts_none() {
+    let recipe = Prefab::new(false).with_release_hook(|&mut is_faulty| assert!(!is_faulty));
+    let mut pool = Pool::from_recipe(recipe, 2).with_recycling(2);
+    let [oldest, newest] = [(); 2].map(|()| pool.acquire().unwrap().0);
+    pool[oldest] = true;
+    crate::panic_message(|| pool.acquire().is_ok());
+    assert_eq!(pool.keys().collect::<Vec<_>>(), [newest]);
+    pool.check_invariants();
+    pool.acquire().unwrap();
+    assert_eq!(pool.next_recycled(), Some(newest));
+}
