@@ -371,11 +371,15 @@ mod tests {
 
     #[test]
     fn no_tick_after_a_recall_enters_the_tree() {
-        let mut timers = Timers::default();
-        for slot in 0..1000 {
-            timers.set(Key::new(slot, Generation::UNUSED), 1 + slot as u32 % 50, 1000).unwrap();
+        for longest in [1, 50] {
+            let mut timers = Timers::default();
+            for slot in 0..1000 {
+                timers
+                    .set(Key::new(slot, Generation::UNUSED), 1 + slot as u32 % longest, 1000)
+                    .unwrap();
+            }
+            timers.clear();
+            assert_eq!(timers.advance_towards(timers.now + 1000), None);
         }
-        timers.clear();
-        assert_eq!(timers.advance_towards(timers.now + 1000), None);
     }
 }
