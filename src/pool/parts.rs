@@ -185,10 +185,11 @@ impl Parts {
     /// Moves round robin on from a slot or position. Only its first move changes a flag.
     #[inline(always)]
     pub(super) fn robin_passed(&mut self, taken: usize) {
-        let is_first = self.robin.start() == 0;
-        self.state.robin = Bits::starting_at(taken + 1);
-        if is_first {
-            self.update_flags();
+        let rest = Bits::starting_at(taken + 1);
+        if self.robin.start() == 0 {
+            self.edit().robin = rest;
+        } else {
+            self.move_robin(rest);
         }
     }
 

@@ -39,9 +39,7 @@ impl Slots {
     /// Makes the idle `slot` the next to be handed out, and the only one in the hand.
     #[inline]
     pub(crate) fn offer(&mut self, slot: usize) {
-        if slot >= self.watermark {
-            self.raise_watermark_past(slot);
-        }
+        self.raise_watermark_past(slot);
         self.empty_hand();
         let index = slot / WORD;
         let idle = &mut self.words[index].idle;
