@@ -1,6 +1,8 @@
+mod acquire;
 mod error;
 mod handle;
 mod objects;
+mod release;
 mod table;
 
 use alloc::string::String;
